@@ -1,0 +1,164 @@
+#include <shoal/core/call.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <shoal/core/error.hpp>
+
+namespace shoal::detail {
+namespace {
+
+/// Far beyond any memory, and low enough that sums of offsets cannot overflow.
+constexpr double max_offset = 0x1p58;
+
+/// A first batch dimension shorter than this leaves SIMD lanes and CUDA threads idle.
+constexpr Index extent_that_fills_groups = 32;
+
+std::string format_item(Holds holds, Index rows, Index cols) {
+  if (holds == Holds::vectors) return "vectors of length " + std::to_string(rows);
+  return std::to_string(rows) + "x" + std::to_string(cols) + " matrices";
+}
+
+}  // namespace
+
+std::string format_extents(const ArrayLayout& layout) {
+  std::string text = "(";
+  for (int d = 0; d < layout.rank; ++d) {
+    text += (d > 0 ? ", " : "") + std::to_string(layout.dimensions[d].extent);
+  }
+  return text + ")";
+}
+
+Call::Call(const char* label, std::initializer_list<const Operand*> operands, const char* hint,
+           BatchOrder order)
+    : label_(label), hint_(hint), result_(*operands.begin()) {
+  for (const Operand* operand : operands) {
+    operands_.at(operand_count_++) = operand;
+    if (operand->written && !result_->written) result_ = operand;
+  }
+  for (const Operand* operand : *this) check_layout(*operand);
+  for (const Operand* operand : *this) check_batch(*operand);
+  for (const Operand* operand : *this) {
+    if (operand->written) check_memory(*operand);
+  }
+  plan_batch(order);
+}
+
+void Call::fail(const std::string& cause) const {
+  std::string message = std::string(label_) + ": " + cause + ". Extents: ";
+  for (const Operand* operand : *this) {
+    if (operand != operands_.front()) message += ", ";
+    message += std::string(operand->name) + " " + format_extents(operand->layout());
+  }
+  throw InvalidArgument(message + ".");
+}
+
+void Call::fail_on_shape(const std::string& cause) const { fail(cause + hint_); }
+
+void Call::require_square(const Operand& operand) const {
+  const Index rows = operand.rows().extent;
+  const Index cols = operand.cols().extent;
+  if (rows != cols) {
+    fail(std::string(operand.name) + " must hold square matrices, but holds " +
+         format_item(operand.holds, rows, cols));
+  }
+}
+
+void Call::require_shape(const Operand& operand, Index rows, Index cols) const {
+  if (operand.rows().extent != rows || operand.cols().extent != cols) {
+    fail_on_shape(std::string(operand.name) + " must hold " +
+                  format_item(operand.holds, rows, cols) + ", but holds " +
+                  format_item(operand.holds, operand.rows().extent, operand.cols().extent));
+  }
+}
+
+void Call::check_layout(const Operand& operand) const {
+  const ArrayLayout& layout = operand.layout();
+  double elements = 1;
+  double span = 0;
+  for (int d = 0; d < layout.rank; ++d) {
+    const auto [extent, stride] = layout.from_last(d);
+    if (extent < 0) fail(std::string(operand.name) + " has a negative extent");
+    elements *= static_cast<double>(std::max<Index>(extent, 1));
+    span += static_cast<double>(extent) * std::abs(static_cast<double>(stride));
+  }
+  if (std::max(elements, span * static_cast<double>(operand.footprint.element_size)) > max_offset) {
+    fail(std::string(operand.name) + " has extents or strides too large to address");
+  }
+  if (operand.footprint.data == nullptr && !layout.empty()) {
+    fail(std::string(operand.name) + " has no memory (its pointer is null)");
+  }
+}
+
+void Call::check_batch(const Operand& operand) const {
+  for (int d = 0; d < max_batch_rank; ++d) {
+    const Index extent = operand.batch(d).extent;
+    const Index wanted = result_->batch(d).extent;
+    if (extent == wanted || (extent == 1 && !operand.written)) continue;
+    const bool broadcast_output = extent == 1 || wanted == 1;
+    fail_on_shape(std::string(operand.name) + " has a batch extent of " + std::to_string(extent) +
+                  " where " + result_->name + " has " + std::to_string(wanted) +
+                  (broadcast_output ? ", and an output cannot be broadcast" : ""));
+  }
+}
+
+void Call::check_memory(const Operand& output) const {
+  if (provably_overlaps_itself(output.layout())) {
+    fail(std::string("the strides of the output ") + output.name +
+         " make some of its entries share memory");
+  }
+  for (const Operand* other : *this) {
+    if (other == &output || !provably_overlap(output.footprint, other->footprint)) continue;
+    const bool replaceable = other == output.may_replace;
+    if (replaceable && same_elements(output.footprint, other->footprint)) continue;
+    fail(std::string("the output ") + output.name + " overlaps " + other->name +
+         (replaceable ? "; to work in place, pass the same View for both" : ""));
+  }
+}
+
+bool Call::is_faster(int dimension, int other) const {
+  for (const Operand* operand : *this) {
+    const Index stride = std::abs(operand->batch(dimension).stride);
+    const Index other_stride = std::abs(operand->batch(other).stride);
+    if (stride != other_stride) return stride < other_stride;
+  }
+  return false;
+}
+
+bool Call::continues(int outer, int inner, Index inner_extent) const {
+  return std::all_of(begin(), end(), [&](const Operand* operand) {
+    return operand->batch(outer).stride == operand->batch(inner).stride * inner_extent;
+  });
+}
+
+void Call::plan_batch(BatchOrder order) {
+  std::array<int, max_batch_rank> dimensions{};
+  int count = 0;
+  for (int d = 0; d < max_batch_rank; ++d) {
+    if (result_->batch(d).extent == 1) continue;
+    int place = count++;
+    while (order == BatchOrder::fastest && place > 0 && is_faster(d, dimensions[place - 1])) {
+      dimensions[place] = dimensions[place - 1];
+      --place;
+    }
+    dimensions[place] = d;
+  }
+
+  for (int place = 0; place < count; ++place) {
+    const int d = dimensions[place];
+    const int last = batch_rank_ - 1;
+    if (last < 0 || !continues(d, source_of_[last], batch_.extents[last])) {
+      source_of_[batch_rank_++] = d;
+    }
+    batch_.extents[batch_rank_ - 1] *= result_->batch(d).extent;
+  }
+
+  if (order == BatchOrder::fastest && batch_rank_ > 1 &&
+      batch_.extents[0] < extent_that_fills_groups) {
+    Index* const longest = std::max_element(batch_.extents, batch_.extents + batch_rank_);
+    std::swap(source_of_[0], source_of_[longest - batch_.extents]);
+    std::swap(batch_.extents[0], *longest);
+  }
+}
+
+}  // namespace shoal::detail

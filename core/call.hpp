@@ -1,0 +1,83 @@
+// The run-time checks of a call, and the reduction of its operands to descriptors.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+#include <shoal/core/batch.hpp>
+#include <shoal/core/operand.hpp>
+
+namespace shoal::detail {
+
+/// The order in which kernels go through the batch.
+enum class BatchOrder {
+  /// Whatever suits the strides, the first operand's most of all.
+  fastest,
+  /// The caller's, last dimension fastest, for when a matrix's position has a meaning.
+  as_given,
+};
+
+class Call {
+ public:
+  /// Checks what holds for every operation: the inputs broadcast to the batch shape of the outputs,
+  /// and no output shares memory with anything but the input that it may replace.
+  /// `hint` ends the message of any error about shapes.
+  Call(const char* label, std::initializer_list<const Operand*> operands, const char* hint = "",
+       BatchOrder order = BatchOrder::fastest);
+
+  /// Throws InvalidArgument, naming the operation, the cause and every operand's extents.
+  [[noreturn]] void fail(const std::string& cause) const;
+  [[noreturn]] void fail_on_shape(const std::string& cause) const;
+
+  void require_square(const Operand& operand) const;
+  /// Requires each of the operand's matrices (or vectors, of one column) to have this shape.
+  void require_shape(const Operand& operand, Index rows, Index cols) const;
+
+  [[nodiscard]] const BatchShape& batch() const { return batch_; }
+
+  template <class T>
+  [[nodiscard]] MatrixBatch<T> describe(const TypedOperand<T>& operand) const {
+    const Dimension rows = operand.rows();
+    const Dimension cols = operand.cols();
+    MatrixBatch<T> result{{operand.array->data, rows.extent, cols.extent, rows.stride, cols.stride,
+                           operand.array->conjugated},
+                          {}};
+    // An empty View may have no address, so there must be no step away from it.
+    if (operand.layout().empty()) return result;
+    for (int d = 0; d < batch_rank_; ++d) {
+      result.batch_strides[d] = operand.batch(source_of_[d]).stride;
+    }
+    return result;
+  }
+
+ private:
+  static constexpr int max_operands = 8;
+
+  void check_layout(const Operand& operand) const;
+  void check_batch(const Operand& operand) const;
+  void check_memory(const Operand& output) const;
+
+  void plan_batch(BatchOrder order);
+  [[nodiscard]] bool is_faster(int dimension, int other) const;
+  [[nodiscard]] bool continues(int outer, int inner, Index inner_extent) const;
+
+  [[nodiscard]] auto begin() const { return operands_.begin(); }
+  [[nodiscard]] auto end() const { return operands_.begin() + operand_count_; }
+
+  const char* label_;
+  const char* hint_;
+  std::array<const Operand*, max_operands> operands_{};
+  int operand_count_ = 0;
+  /// The first output, whose batch shape is the call's.
+  const Operand* result_ = nullptr;
+
+  BatchShape batch_;
+  int batch_rank_ = 0;
+  /// For each dimension of batch_, the operands' batch dimension that gives its stride.
+  std::array<int, max_batch_rank> source_of_{};
+};
+
+/// "(2, 3, 3)"
+std::string format_extents(const ArrayLayout& layout);
+
+}  // namespace shoal::detail

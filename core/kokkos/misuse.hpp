@@ -1,0 +1,118 @@
+// The compile-time checks of a call. The first misuse found is reported in one sentence, and the
+// rest of the call is not compiled, so that no other errors bury it.
+#pragma once
+
+#include <initializer_list>
+#include <type_traits>
+
+#include <shoal/core/kernel.hpp>
+#include <shoal/core/kokkos/launch.hpp>
+#include <shoal/core/kokkos/spaces.hpp>
+#include <shoal/core/kokkos/strided.hpp>
+
+namespace shoal::detail {
+
+enum class Misuse {
+  none,
+  not_a_space,
+  not_an_operand,
+  unreachable,
+  unknown_scalar,
+  disabled_scalar,
+  mixed_scalars,
+  info_not_int,
+  read_only_output,
+  too_few_dimensions,
+  too_many_dimensions,
+};
+
+template <Misuse Found>
+Kernel reject() {
+  static_assert(Found != Misuse::not_a_space,
+                "shoal: the first argument must be an instance of an enabled execution space");
+  static_assert(Found != Misuse::not_an_operand,
+                "shoal: each operand must be a Kokkos::View or the result of an adaptor");
+  static_assert(Found != Misuse::unreachable,
+                "shoal: an operand is in memory that this execution space cannot reach");
+  static_assert(Found != Misuse::unknown_scalar,
+                "shoal: the scalar type must be float, double, or a complex of either");
+  static_assert(Found != Misuse::disabled_scalar,
+                "shoal: this scalar type was left out of SHOAL_SCALARS when Shoal was built");
+  static_assert(Found != Misuse::mixed_scalars,
+                "shoal: the matrices and vectors of a call must have the same scalar type");
+  static_assert(Found != Misuse::info_not_int, "shoal: info must hold int");
+  static_assert(Found != Misuse::read_only_output,
+                "shoal: an output cannot be const, or come from adjoint or broadcast");
+  static_assert(Found != Misuse::too_few_dimensions,
+                "shoal: an operand has too few dimensions: matrices need two, and vectors one");
+  static_assert(Found != Misuse::too_many_dimensions,
+                "shoal: an operand may have at most four batch dimensions");
+  return {};
+}
+
+/// One parameter of an operation: the argument's type, and what the operation does with it.
+template <class Argument, Holds Items, bool Written, bool Info>
+struct Parameter {
+  using Operand = Argument;
+  static constexpr int item_rank = static_cast<int>(Items);
+  static constexpr bool written = Written;
+  static constexpr bool is_info = Info;
+};
+
+template <class Argument, Holds Items = Holds::matrices>
+using In = Parameter<Argument, Items, false, false>;
+template <class Argument, Holds Items = Holds::matrices>
+using Out = Parameter<Argument, Items, true, false>;
+template <class Argument>
+using InfoIn = Parameter<Argument, Holds::scalars, false, true>;
+template <class Argument>
+using InfoOut = Parameter<Argument, Holds::scalars, true, true>;
+
+template <class Space, class CallScalar, class P>
+constexpr Misuse misuse_of_parameter() {
+  using Value = typename P::Operand::value_type;
+  using Scalar = KernelScalar<Value>;
+  constexpr int batch_rank = rank_of<typename P::Operand>() - P::item_rank;
+
+  if (!Kokkos::SpaceAccessibility<Space, typename P::Operand::memory_space>::accessible) {
+    return Misuse::unreachable;
+  }
+  if (P::is_info) {
+    if (!std::is_same_v<Scalar, int>) return Misuse::info_not_int;
+  } else {
+    if (!is_known_scalar<Scalar>) return Misuse::unknown_scalar;
+    if (!std::is_same_v<Scalar, CallScalar>) return Misuse::mixed_scalars;
+    if (!is_enabled_scalar<Scalar>) return Misuse::disabled_scalar;
+  }
+  if (P::written && std::is_const_v<Value>) return Misuse::read_only_output;
+  if (batch_rank < 0) return Misuse::too_few_dimensions;
+  return batch_rank > max_batch_rank ? Misuse::too_many_dimensions : Misuse::none;
+}
+
+/// The first parameter sets the call's scalar type.
+template <class Exec, class First, class... Rest>
+constexpr Misuse find_misuse() {
+  using Space = decltype(as_launch(std::declval<Exec>()).space);
+  if constexpr (!is_enabled_space<Space>) {
+    return Misuse::not_a_space;
+  } else if constexpr (!(is_operand<typename First::Operand> && ... &&
+                         is_operand<typename Rest::Operand>)) {
+    return Misuse::not_an_operand;
+  } else {
+    using Scalar = KernelScalar<typename First::Operand::value_type>;
+    for (const Misuse found : {misuse_of_parameter<Space, Scalar, First>(),
+                               misuse_of_parameter<Space, Scalar, Rest>()...}) {
+      if (found != Misuse::none) return found;
+    }
+    return Misuse::none;
+  }
+}
+
+/// For a solve with matrix A, right-hand side B and solution X.
+template <class Exec, class A, class B, class X, class... Rest>
+constexpr Misuse find_misuse_in_solve() {
+  constexpr Holds items = right_hand_side_holds(rank_of<A>(), rank_of<B>());
+  return find_misuse<Exec, In<A>, In<B, items>, Out<X, items>, Rest...>();
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,40 @@
+// The execution spaces that the library is compiled for: Kokkos's default, its default on the host,
+// and Serial. Kokkos allows one parallel backend on the host and one on a device, so that is all.
+#pragma once
+
+#include <type_traits>
+
+#include <Kokkos_Core.hpp>
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define SHOAL_FOR_DEVICE_SPACE(MACRO, ...) MACRO(Kokkos::DefaultExecutionSpace, __VA_ARGS__)
+#else
+#define SHOAL_FOR_DEVICE_SPACE(MACRO, ...)
+#endif
+
+#if defined(KOKKOS_ENABLE_SERIAL) &&                                    \
+    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || \
+     defined(KOKKOS_ENABLE_HPX))
+#define SHOAL_FOR_EXTRA_SERIAL_SPACE(MACRO, ...) MACRO(Kokkos::Serial, __VA_ARGS__)
+#else
+#define SHOAL_FOR_EXTRA_SERIAL_SPACE(MACRO, ...)
+#endif
+
+// Expands MACRO(space, ...) once for each space.
+#define SHOAL_FOR_EACH_SPACE(MACRO, ...)                \
+  MACRO(Kokkos::DefaultHostExecutionSpace, __VA_ARGS__) \
+  SHOAL_FOR_DEVICE_SPACE(MACRO, __VA_ARGS__)            \
+  SHOAL_FOR_EXTRA_SERIAL_SPACE(MACRO, __VA_ARGS__)
+
+namespace shoal::detail {
+
+#define SHOAL_OR_IS_SPACE(Enabled, Candidate) || std::is_same_v<Enabled, Candidate>
+template <class Space>
+inline constexpr bool is_enabled_space = false SHOAL_FOR_EACH_SPACE(SHOAL_OR_IS_SPACE, Space);
+#undef SHOAL_OR_IS_SPACE
+
+template <class Space>
+inline constexpr bool runs_on_host =
+    std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
+
+}  // namespace shoal::detail

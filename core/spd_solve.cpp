@@ -1,0 +1,31 @@
+#include <shoal/core/spd_solve.hpp>
+
+#include <shoal/config.hpp>
+#include <shoal/core/linear_system.hpp>
+
+namespace shoal::detail {
+
+template <class T>
+SpdSolveProblem<T> make_spd_solve_problem(const Array<const T>& a_array,
+                                          const Array<const T>& b_array, const Array<T>& x_array,
+                                          const Array<int>& info_array,
+                                          const SpdSolveOptions& options) {
+  const LinearSystem<T> system("A", a_array, b_array, x_array);
+  const TypedOperand info("info", info_array, Holds::scalars);
+  // With A first, the systems that share a matrix are neighbours, and can share its factor.
+  const Call call(SpdSolveProblem<T>::label, {&system.a, &system.b, &system.x, &info},
+                  system.hint());
+  system.check_shapes(call);
+
+  const auto a = call.describe(system.a);
+  return {call.batch(), options.triangle == Triangle::upper ? a.adjoint() : a,
+          call.describe(system.b), call.describe(system.x), call.describe(info)};
+}
+
+#define SHOAL_INSTANTIATE(T, ...)                                                                  \
+  template SpdSolveProblem<T> make_spd_solve_problem(const Array<const T>&, const Array<const T>&, \
+                                                     const Array<T>&, const Array<int>&,           \
+                                                     const SpdSolveOptions&);
+SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+
+}  // namespace shoal::detail
