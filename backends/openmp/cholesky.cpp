@@ -1,0 +1,61 @@
+#include <shoal/backends/openmp/groups.hpp>
+#include <shoal/backends/openmp/transfer.hpp>
+#include <shoal/core/lane/cholesky.hpp>
+
+namespace shoal::detail::openmp {
+namespace {
+
+/// The packed triangle, and after it one slot that stands for every entry above the diagonal.
+constexpr int slots = lane::packed_size(max_order) + 1;
+
+template <class T>
+struct CholeskyPlan {
+  const CholeskyProblem<T>& problem;
+  int n = static_cast<int>(problem.a.rows);
+  int above_diagonal = lane::packed_size(n);
+  Transfer<const T, slots> a{problem.a, Part::lower, lane::packed};
+  Transfer<T, slots, max_order * max_order> l{problem.l, problem.written, [this](int i, int j) {
+                                                return j <= i ? lane::packed(i, j) : above_diagonal;
+                                              }};
+};
+
+template <class T>
+class CholeskyWorker {
+ public:
+  using Scalar = T;
+
+  explicit CholeskyWorker(const CholeskyPlan<T>& plan) : plan_(plan) {}
+
+  void operator()(const Group& group) {
+    plan_.a.load(group, factor_);
+    const auto info = lane::cholesky(factor_.slots, plan_.n);
+    factor_.slots[plan_.above_diagonal] = Lanes<T>(0);
+    if (any_flagged(info)) {
+      for (int slot = 0; slot <= plan_.above_diagonal; ++slot) {
+        factor_.slots[slot] = select(info == 0, factor_.slots[slot], not_a_number<Lanes<T>>());
+      }
+    }
+    plan_.l.store(group, factor_);
+    store_info(plan_.problem.info, group, info);
+  }
+
+ private:
+  const CholeskyPlan<T>& plan_;
+  LaneBuffer<T, slots> factor_;
+};
+
+}  // namespace
+
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem) {
+  const Index n = problem.a.rows;
+  if (!fits_lanes(n)) return std::nullopt;
+  if (!queue.choose_only) {
+    for_each_group<CholeskyWorker<T>>(queue, problem.batch, n * n, CholeskyPlan<T>{problem});
+  }
+  return lane_kernel;
+}
+
+SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, CholeskyProblem)
+
+}  // namespace shoal::detail::openmp

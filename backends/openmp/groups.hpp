@@ -1,0 +1,58 @@
+// Shares the groups of a batch among threads.
+#pragma once
+
+#include <omp.h>
+
+#include <shoal/backends/openmp/backend.hpp>
+#include <shoal/backends/openmp/simd.hpp>
+#include <shoal/backends/openmp/tuning.hpp>
+#include <shoal/config.hpp>
+
+namespace shoal::detail::openmp {
+
+inline constexpr Kernel lane_kernel{Backend::openmp, "one matrix per SIMD lane"};
+
+/// Each thread constructs its own `Worker(plan)` on its stack, and calls it with consecutive
+/// groups.
+template <class Worker, class Plan>
+void for_each_group(const Queue& queue, const BatchShape& batch, Index entries_per_matrix,
+                    const Plan& plan) {
+  constexpr int capacity = lane_count<typename Worker::Scalar>;
+  const Index groups = batch.group_count(capacity);
+  const auto run_share = [&](Index thread, Index threads) {
+    Worker worker(plan);
+    const Index each = divide_rounding_up(groups, threads);
+    const Index end = smaller(groups, (thread + 1) * each);
+    for (Index position = thread * each; position < end; ++position) {
+      worker(batch.group(position, capacity));
+    }
+  };
+
+  const Index groups_per_thread =
+      divide_rounding_up(entries_per_thread, capacity * entries_per_matrix);
+  if (queue.threads == 1 || groups < 2 * groups_per_thread) return run_share(0, 1);
+    // Always the whole team: changing its size makes some runtimes stop and restart threads.
+#pragma omp parallel num_threads(queue.threads)
+  run_share(omp_get_thread_num(), omp_get_num_threads());
+}
+
+/// Whether any lane's `info` is not zero.
+template <class Number>
+SHOAL_INLINE bool any_flagged(Simd<Number> info) {
+  bool flagged = false;
+  for (int lane = 0; lane < info.width; ++lane) flagged |= info.lanes[lane] != 0;
+  return flagged;
+}
+
+template <class Number>
+SHOAL_INLINE void store_info(const MatrixBatch<int>& batch, const Group& group, Simd<Number> info) {
+  int* const first = batch.at(group.first).data;
+  for (int member = 0; member < group.size; ++member) {
+    first[member * batch.member_stride()] = static_cast<int>(info.lanes[member]);
+  }
+}
+
+}  // namespace shoal::detail::openmp
+
+#define SHOAL_INSTANTIATE_TRY_RUN(T, Problem) \
+  template std::optional<Kernel> try_run(const Queue&, const Problem<T>&);
