@@ -1,0 +1,33 @@
+// The CUDA backend: hand-written kernels, queued on a stream.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <optional>
+
+#include <shoal/core/cholesky.hpp>
+#include <shoal/core/gemm.hpp>
+#include <shoal/core/kernel.hpp>
+#include <shoal/core/solve_triangular.hpp>
+#include <shoal/core/spd_solve.hpp>
+
+namespace shoal::detail::cuda {
+
+struct Queue {
+  cudaStream_t stream;
+  int device;
+  /// Name the kernel without running it.
+  bool choose_only;
+};
+
+// Each returns the kernel that served the problem, or nothing if it declines.
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SpdSolveProblem<T>& problem);
+
+}  // namespace shoal::detail::cuda
