@@ -1,0 +1,15 @@
+add_library(shoal
+  $<TARGET_OBJECTS:shoal_core>
+  cholesky.cpp
+  fill_random.cpp
+  gemm.cpp
+  solve_triangular.cpp
+  spd_solve.cpp
+  throw_if_flagged.cpp)
+add_library(Shoal::shoal ALIAS shoal)
+shoal_library_defaults(shoal)
+set_target_properties(shoal PROPERTIES LINKER_LANGUAGE CXX)
+
+target_compile_features(shoal PUBLIC cxx_std_20)
+target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${SHOAL_INCLUDE_DIR}>)
+target_link_libraries(shoal PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels)

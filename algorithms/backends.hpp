@@ -1,0 +1,37 @@
+// Which backend serves which execution space. This is the only file that knows both.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <shoal/config.hpp>
+#include <shoal/core/kokkos/launch.hpp>
+
+#if SHOAL_ENABLE_CUDA
+#include <shoal/backends/cuda/backend.hpp>
+#endif
+#if SHOAL_ENABLE_OPENMP
+#include <shoal/backends/openmp/backend.hpp>
+#endif
+
+namespace shoal::detail {
+
+#if SHOAL_ENABLE_CUDA
+inline cuda::Queue queue_for(const Launch<Kokkos::Cuda>& launch) {
+  return {launch.space.cuda_stream(), launch.space.cuda_device(), launch.choose_only};
+}
+#endif
+
+#if SHOAL_ENABLE_OPENMP
+inline openmp::Queue queue_for(const Launch<Kokkos::OpenMP>& launch) {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in Kokkos 3
+  return {launch.space.concurrency(), launch.choose_only};
+}
+
+#ifdef KOKKOS_ENABLE_SERIAL
+inline openmp::Queue queue_for(const Launch<Kokkos::Serial>& launch) {
+  return {1, launch.choose_only};
+}
+#endif
+#endif
+
+}  // namespace shoal::detail

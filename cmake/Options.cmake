@@ -1,0 +1,76 @@
+# The options, and the combinations of them that cannot be built.
+
+option(SHOAL_ENABLE_CUDA "Hand-written CUDA kernels" ${shoal_kokkos_has_CUDA})
+option(SHOAL_ENABLE_OPENMP "SIMD kernels under OpenMP" ${shoal_kokkos_has_OPENMP})
+option(SHOAL_ENABLE_COMMAND "The shoal command" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_ENABLE_EXAMPLES "The examples" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_ENABLE_TESTS "The tests" OFF)
+option(SHOAL_ENABLE_BENCHMARKS "shoal scorecard, with the peers that are found" OFF)
+option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning in Shoal's own code" OFF)
+
+set(shoal_known_scalars f32 f64 c64 c128)
+set(SHOAL_SCALARS "${shoal_known_scalars}" CACHE STRING "Scalar types: any of f32, f64, c64, c128")
+
+set(shoal_known_isas native avx512 avx2 baseline)
+set(SHOAL_HOST_ISA native CACHE STRING "The SIMD kernels' instruction set")
+set_property(CACHE SHOAL_HOST_ISA PROPERTY STRINGS ${shoal_known_isas})
+
+foreach(device CUDA OPENMP)
+  if(SHOAL_ENABLE_${device} AND NOT shoal_kokkos_has_${device})
+    message(FATAL_ERROR
+            "SHOAL_ENABLE_${device} is on, but this Kokkos was built without that backend. Point "
+            "CMAKE_PREFIX_PATH at one built with -DKokkos_ENABLE_${device}=ON, in a new build "
+            "folder, or pass -DSHOAL_ENABLE_${device}=OFF.")
+  endif()
+endforeach()
+
+if(SHOAL_ENABLE_BENCHMARKS AND NOT SHOAL_ENABLE_COMMAND)
+  message(FATAL_ERROR "The benchmarks are part of the shoal command. Pass "
+                      "-DSHOAL_ENABLE_COMMAND=ON or -DSHOAL_ENABLE_BENCHMARKS=OFF.")
+endif()
+
+# Scalars
+string(REPLACE "," ";" shoal_scalars "${SHOAL_SCALARS}")
+list(REMOVE_DUPLICATES shoal_scalars)
+set(shoal_unknown_scalars ${shoal_scalars})
+list(REMOVE_ITEM shoal_unknown_scalars ${shoal_known_scalars})
+if(NOT shoal_scalars OR shoal_unknown_scalars)
+  message(FATAL_ERROR "SHOAL_SCALARS is \"${SHOAL_SCALARS}\", but must list one or more of f32, "
+                      "f64, c64 and c128, as in -DSHOAL_SCALARS=f64,c128.")
+endif()
+set(shoal_type_f32 float)
+set(shoal_type_f64 double)
+set(shoal_type_c64 "::shoal::detail::Complex<float>")
+set(shoal_type_c128 "::shoal::detail::Complex<double>")
+set(SHOAL_SCALAR_EXPANSION "")
+foreach(scalar IN LISTS shoal_known_scalars)
+  string(TOUPPER ${scalar} name)
+  set(SHOAL_ENABLE_${name} OFF)
+  if(scalar IN_LIST shoal_scalars)
+    set(SHOAL_ENABLE_${name} ON)
+    string(APPEND SHOAL_SCALAR_EXPANSION " MACRO(${shoal_type_${scalar}}, __VA_ARGS__)")
+  endif()
+endforeach()
+
+# The host's instruction set
+if(NOT SHOAL_HOST_ISA IN_LIST shoal_known_isas)
+  message(FATAL_ERROR "SHOAL_HOST_ISA is \"${SHOAL_HOST_ISA}\", but must be native, avx512, avx2 "
+                      "or baseline (SSE2 on x86-64, NEON on Arm).")
+endif()
+set(shoal_isa_flags_native -march=native)
+set(shoal_isa_flags_avx512 -march=skylake-avx512)
+set(shoal_isa_flags_avx2 -march=haswell)
+set(SHOAL_HOST_ISA_FLAGS ${shoal_isa_flags_${SHOAL_HOST_ISA}})
+if(SHOAL_ENABLE_OPENMP AND SHOAL_HOST_ISA_FLAGS)
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag(${SHOAL_HOST_ISA_FLAGS} SHOAL_COMPILER_TARGETS_${SHOAL_HOST_ISA})
+  if(NOT SHOAL_COMPILER_TARGETS_${SHOAL_HOST_ISA})
+    message(FATAL_ERROR "SHOAL_HOST_ISA is ${SHOAL_HOST_ISA}, but this compiler does not take "
+                        "${SHOAL_HOST_ISA_FLAGS}. Pass -DSHOAL_HOST_ISA=baseline.")
+  endif()
+endif()
+
+# The CUDA kernels are built for the device that Kokkos was built for.
+if(SHOAL_ENABLE_CUDA AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND Kokkos_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES ${Kokkos_CUDA_ARCHITECTURES})
+endif()
