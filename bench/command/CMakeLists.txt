@@ -1,0 +1,26 @@
+find_package(CLI11 QUIET)
+if(NOT TARGET CLI11::CLI11)
+  message(FATAL_ERROR "The shoal command needs CLI11 2.1 or later. Install it (libcli11-dev on "
+                      "Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
+endif()
+
+# Everything that can do without Kokkos, and so without nvcc.
+add_library(shoal_command_host OBJECT
+  info.cpp
+  main.cpp)
+shoal_host_only(shoal_command_host)
+target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
+             SHOAL_ENABLE_BENCHMARKS=$<BOOL:${SHOAL_ENABLE_BENCHMARKS}>)
+set_property(SOURCE info.cpp PROPERTY COMPILE_DEFINITIONS
+             SHOAL_KOKKOS_KERNELS_VERSION="${KokkosKernels_VERSION}")
+
+add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> runtime.cpp)
+set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal
+                                               RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_link_libraries(shoal_command PRIVATE Shoal::shoal)
+
+foreach(target shoal_command_host shoal_command)
+  shoal_target_defaults(${target})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+endforeach()

@@ -1,0 +1,24 @@
+// How the command ends.
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace shoal::command {
+
+inline constexpr int exit_success = 0;
+inline constexpr int exit_flagged = 1;
+inline constexpr int exit_failure = 2;
+
+/// Something that the user can put right. The message is printed as it is.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The reason why the latest system call failed.
+inline std::string last_system_error() { return std::generic_category().message(errno); }
+
+}  // namespace shoal::command
