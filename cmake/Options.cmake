@@ -52,6 +52,11 @@ foreach(scalar IN LISTS shoal_known_scalars)
   endif()
 endforeach()
 
+if(SHOAL_ENABLE_TESTS AND NOT SHOAL_ENABLE_F64)
+  message(FATAL_ERROR "The tests need double. Add f64 to SHOAL_SCALARS, or pass "
+                      "-DSHOAL_ENABLE_TESTS=OFF.")
+endif()
+
 # The host's instruction set
 if(NOT SHOAL_HOST_ISA IN_LIST shoal_known_isas)
   message(FATAL_ERROR "SHOAL_HOST_ISA is \"${SHOAL_HOST_ISA}\", but must be native, avx512, avx2 "

@@ -2,7 +2,11 @@ find_package(CUDAToolkit 12 REQUIRED)
 
 add_library(shoal_cuda OBJECT cholesky.cu gemm.cu solve_triangular.cu spd_solve.cu)
 shoal_library_defaults(shoal_cuda)
-target_compile_features(shoal_cuda PRIVATE cuda_std_20)
+if(cuda_std_20 IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
+  target_compile_features(shoal_cuda PRIVATE cuda_std_20)
+else() # CMake before 3.25.2 does not know that nvcc can.
+  target_compile_options(shoal_cuda PRIVATE -std=c++20)
+endif()
 
 target_sources(shoal PRIVATE $<TARGET_OBJECTS:shoal_cuda>)
 target_link_libraries(shoal PRIVATE CUDA::cudart)

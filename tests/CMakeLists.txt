@@ -1,0 +1,67 @@
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(FATAL_ERROR "The tests need Catch2 2 or 3. Install it (on Debian: catch2), or pass "
+                      "-DSHOAL_ENABLE_TESTS=OFF.")
+endif()
+find_package(Threads REQUIRED)
+
+# The parts that need no Kokkos. The reference is optimised in every build type, since it takes
+# most of the tests' time.
+add_library(shoal_test_reference OBJECT
+  support/dense.cpp
+  support/generator.cpp
+  support/precision.cpp
+  support/runner.cpp)
+shoal_target_defaults(shoal_test_reference)
+shoal_host_only(shoal_test_reference)
+target_compile_options(shoal_test_reference PRIVATE -O2)
+set_source_files_properties(support/runner.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_include_directories(shoal_test_reference PUBLIC .)
+target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2)
+
+set(shoal_test_sources
+  operations/cholesky.cpp
+  operations/cholesky_solve.cpp
+  operations/fill_random.cpp
+  operations/gemm.cpp
+  operations/solve_triangular.cpp
+  operations/spd_solve.cpp
+  operations/throw_if_flagged.cpp
+  promises/batches.cpp
+  promises/kernel_choice.cpp
+  promises/misuse.cpp
+  promises/overlap.cpp
+  promises/profiling.cpp
+  promises/reproducibility.cpp
+  promises/views.cpp
+  promises/wide_offsets.cpp)
+if(shoal_kokkos_has_CUDA)
+  list(APPEND shoal_test_sources promises/cuda_streams.cpp)
+endif()
+
+add_executable(shoal_tests support/device_batch.cpp support/every_operation.cpp support/main.cpp
+                           ${shoal_test_sources})
+shoal_target_defaults(shoal_tests)
+target_link_libraries(shoal_tests PRIVATE shoal_test_reference Shoal::shoal Threads::Threads)
+# The test bodies only steer, and the headers cost more to compile than they do.
+set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+target_compile_options(shoal_tests PRIVATE -O0)
+set_source_files_properties(support/device_batch.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+# One CTest test for each file. Three threads split the batches unevenly.
+foreach(source IN LISTS shoal_test_sources)
+  cmake_path(GET source STEM name)
+  add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${name}]")
+  set_tests_properties(${name} PROPERTIES
+                       ENVIRONMENT "OMP_NUM_THREADS=3;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive"
+                       FAIL_REGULAR_EXPRESSION "No tests ran" LABELS library)
+endforeach()
+
+add_subdirectory(configure)
+add_subdirectory(must_not_compile)
+if(SHOAL_ENABLE_COMMAND)
+  add_subdirectory(command)
+endif()
+if(SHOAL_ENABLE_BENCHMARKS)
+  add_subdirectory(scorecard)
+endif()

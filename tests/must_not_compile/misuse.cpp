@@ -1,0 +1,39 @@
+// Each block is compiled alone, and must fail with the sentence in its comment and no other error.
+// With none of them chosen, the file compiles.
+
+#include <shoal/shoal.hpp>
+
+/// Memory that no execution space can reach.
+struct Elsewhere {
+  using memory_space = Elsewhere;
+  using execution_space = Kokkos::DefaultExecutionSpace;
+};
+
+void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double***>& a,
+            const Kokkos::View<double***>& c, const Kokkos::View<int*>& info) {
+  shoal::cholesky(exec, a, c, info);
+
+#if defined(NOT_A_SPACE)  // the first argument must be an instance of an enabled execution space
+  shoal::gemm(Kokkos::HostSpace(), a, a, c);
+#elif defined(NOT_A_VIEW)        // each operand must be a Kokkos::View or the result of an adaptor
+  shoal::cholesky_solve(exec, a, a.data(), c);
+#elif defined(UNREACHABLE)       // an operand is in memory that this execution space cannot reach
+  shoal::gemm(exec, a, shoal::strided<Elsewhere>(a.data(), {2, 2}, {2, 1}), c);
+#elif defined(INTEGER_MATRICES)  // the scalar type must be float, double, or a complex of either
+  shoal::gemm(exec, Kokkos::View<int**>(), Kokkos::View<int**>(), Kokkos::View<int**>());
+#elif defined(MIXED_SCALARS)   // the matrices and vectors of a call must have the same scalar type
+  shoal::solve_triangular(exec, a, Kokkos::View<float**>(), Kokkos::View<double**>());
+#elif defined(INFO_NOT_INT)    // info must hold int
+  shoal::cholesky(exec, a, c, Kokkos::View<long*>());
+#elif defined(CONST_OUTPUT)    // an output cannot be const, or come from adjoint or broadcast
+  shoal::spd_solve(exec, a, a, Kokkos::View<const double***>(), info);
+#elif defined(ADJOINT_OUTPUT)  // an output cannot be const, or come from adjoint or broadcast
+  shoal::gemm(exec, a, a, shoal::adjoint(c));
+#elif defined(VECTOR_FOR_MATRIX)      // an operand has too few dimensions
+  shoal::gemm(exec, a, Kokkos::View<double*>(), c);
+#elif defined(FIVE_BATCH_DIMENSIONS)  // an operand may have at most four batch dimensions
+  shoal::gemm(exec, Kokkos::View<double*******>(), a, c);
+#elif defined(TRANSPOSED_VECTOR)      // transpose and adjoint need at least two dimensions
+  shoal::transpose(info);
+#endif
+}

@@ -1,0 +1,95 @@
+// Labels, fences and allocations, as Kokkos Tools sees them.
+
+#include "support/testing.hpp"
+
+namespace shoal::test {
+namespace {
+
+struct Events {
+  std::vector<std::string> regions;
+  std::vector<std::string> kernels;
+  std::vector<std::string> allocations;
+  std::uint64_t allocated_bytes = 0;
+  int open_regions = 0;
+  int fences = 0;
+  int copies = 0;
+};
+
+Events events;
+
+template <class Action>
+Events record(const Action& action) {
+  namespace tools = Kokkos::Tools::Experimental;
+  using Handle = Kokkos::Tools::SpaceHandle;
+  const auto on_kernel = [](const char* name, std::uint32_t, std::uint64_t*) {
+    events.kernels.emplace_back(name);
+  };
+  const tools::EventSet previous = tools::get_callbacks();
+  events = {};
+  tools::set_begin_parallel_for_callback(on_kernel);
+  tools::set_begin_parallel_reduce_callback(on_kernel);
+  tools::set_push_region_callback([](const char* name) {
+    events.regions.emplace_back(name);
+    ++events.open_regions;
+  });
+  tools::set_pop_region_callback([] { --events.open_regions; });
+  tools::set_allocate_data_callback([](Handle, const char* name, const void*, std::uint64_t bytes) {
+    events.allocations.emplace_back(name);
+    events.allocated_bytes += bytes;
+  });
+  tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
+    // Kokkos fences around each kernel on behalf of a tool, unless the tool opts out.
+    if (!std::string_view(name).starts_with("Kokkos::Tools::")) ++events.fences;
+  });
+  tools::set_begin_deep_copy_callback([](Handle, const char*, const void*, Handle, const char*,
+                                         const void*, std::uint64_t) { ++events.copies; });
+  action();
+  tools::set_callbacks(previous);
+  return events;
+}
+
+}  // namespace
+
+TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profiling]") {
+  SHOAL_EACH_PATH(exec);
+  for (const Operation<double>& operation : every_operation<double>()) {
+    for (const int n : {4, 32}) {
+      CAPTURE(operation.name, n);
+      const auto operands = random_operands<double>(9, n);
+      // Kokkos itself grows its host scratch memory on first use.
+      const Kernel kernel = operation.call(exec, operands);
+      const Events seen = record([&] { operation.call(exec, operands); });
+
+      const std::vector<std::string> label{"shoal::" + operation.name};
+      CHECK(seen.regions == label);
+      CHECK(seen.open_regions == 0);
+      if (kernel.backend == Backend::portable) CHECK(seen.kernels == label);
+      CHECK(seen.allocations.empty());
+      CHECK(seen.fences == 0);
+      CHECK(seen.copies == 0);
+    }
+  }
+}
+
+TEST_CASE("the workspace is labelled and bounded, whatever the batch", "[profiling][large]") {
+  // Larger than any other test's, so that a cached workspace has to grow.
+  constexpr int n = 600;
+  const int count = detail::runs_on_host<Exec> ? 2 : 200;
+  const Kokkos::View<double***> a("A", count, n, n);
+  const Kokkos::View<double**> b("b", count, n);
+  const Kokkos::View<int*> info("info", count);
+  fill_random(Exec(), a, {.kind = RandomKind::positive_definite});
+  spd_solve(Exec(), Kokkos::View<double**>("", 90, 90), Kokkos::View<double*>("", 90),
+            Kokkos::View<double*>("", 90), Kokkos::View<int>("warms Kokkos's scratch memory"));
+
+  const Events seen = record([&] { spd_solve(Exec(), a, b, b, info); });
+  CHECK(seen.allocations == std::vector<std::string>{"shoal::workspace"});
+  CHECK(seen.allocated_bytes <= (256U << 20));
+  CHECK_NOTHROW(throw_if_flagged(Exec(), info));
+
+  const Events again = record([&] { spd_solve(Exec(), a, b, b, info); });
+  CHECK(again.fences == 0);
+  if (detail::runs_on_host<Exec>) CHECK(again.allocations.empty());
+}
+
+}  // namespace shoal::test

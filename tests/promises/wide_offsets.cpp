@@ -1,0 +1,68 @@
+#include <sys/mman.h>
+
+#include <memory>
+
+#include "support/testing.hpp"
+
+namespace shoal::test {
+namespace {
+
+/// Address space of which only a few pages will be touched. Null if there is not that much.
+std::shared_ptr<void> reserve(std::size_t bytes) {
+  if constexpr (detail::runs_on_host<Exec>) {
+    void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) return nullptr;
+    return {memory, [bytes](void* mapping) { munmap(mapping, bytes); }};
+  } else {
+    try {
+      return {Kokkos::kokkos_malloc<Exec::memory_space>(bytes),
+              [](void* memory) { Kokkos::kokkos_free<Exec::memory_space>(memory); }};
+    } catch (const std::exception&) {
+      return nullptr;
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
+  SHOAL_EACH_PATH(exec);
+  using T = std::tuple_element_t<0, Scalars>;
+  constexpr Index wide = Index{1} << 30;
+  constexpr int n = 5;  // And as many matrices, so that any dimension can be the wide one.
+  const std::shared_ptr<void> memory = reserve(((n - 1) * wide + 1024) * sizeof(T));
+  if (!memory) {
+    WARN("Skipped: there is not enough memory for a stride of 2^30 elements.");
+    return;
+  }
+
+  const auto operands = random_operands<T>(n, n);
+  const DeviceBatch<T> identity({Dense::identity(n)});
+  const auto copy = [&](const auto& from, const auto& to) {
+    gemm(exec, identity.matrices(), from, to);
+  };
+  const auto compute = [&](const auto& a, const auto& b) {
+    copy(operands.a.matrices(), a);
+    copy(operands.b.matrices(), b);
+    spd_solve(exec, a, b, b, operands.info.scalars());
+    cholesky(exec, a, a, operands.info.scalars());
+    cholesky_solve(exec, a, b, b);
+    copy(b, operands.result.matrices());
+    REQUIRE(operands.info.all_zero());
+    return operands.result.read();
+  };
+
+  const Matrices expected =
+      compute(DeviceBatch<T>(n, n, n).matrices(), DeviceBatch<T>(n, n, n).matrices());
+  T* const data = static_cast<T*>(memory.get());
+  using Strides = std::array<Index, 3>;
+  for (const Strides& strides : {Strides{wide, n, 1}, Strides{n, wide, 1}, Strides{n, 1, wide}}) {
+    const Strides extents{n, n, n};
+    const Matrices actual =
+        compute(strided<Exec>(data, extents, strides), strided<Exec>(data + 512, extents, strides));
+    for (int i = 0; i < n; ++i) CHECK(precision_of<T>.agree(actual[i], expected[i]));
+  }
+}
+
+}  // namespace shoal::test

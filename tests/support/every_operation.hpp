@@ -1,0 +1,52 @@
+// Each operation behind one signature, for the promises that all of them make.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "support/device_batch.hpp"
+
+namespace shoal::test {
+
+/// Operands that suit any operation. Each writes the results that it has, and leaves the others.
+template <class T>
+struct Operands {
+  /// `a_values` are positive definite, and `b_values` are of the same order.
+  Operands(const Matrices& a_values, const Matrices& b_values, Layout layout = Layout::row)
+      : count(static_cast<int>(b_values.size())),
+        n(a_values[0].rows()),
+        a(a_values, layout),
+        b(b_values, layout),
+        result(count, n, n, layout),
+        info(count, layout) {}
+
+  /// Everything written for one matrix, side by side.
+  [[nodiscard]] std::vector<Matrices> outcomes() const {
+    const std::vector<Matrices> by_operand{result.read(), info.read()};
+    std::vector<Matrices> by_matrix(count);
+    for (const Matrices& operand : by_operand) {
+      for (int i = 0; i < count; ++i) by_matrix[i].push_back(operand[i]);
+    }
+    return by_matrix;
+  }
+
+  int count;
+  int n;
+  DeviceBatch<T> a;
+  DeviceBatch<T> b;
+  DeviceBatch<T> result;
+  InfoBatch info;
+};
+
+template <class T>
+struct Operation {
+  std::string name;
+  bool has_fast_path;
+  std::function<Kernel(const Launch<Exec>&, const Operands<T>&)> call;
+};
+
+template <class T>
+std::vector<Operation<T>> every_operation();
+
+}  // namespace shoal::test
