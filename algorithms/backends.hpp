@@ -23,7 +23,6 @@ inline cuda::Queue queue_for(const Launch<Kokkos::Cuda>& launch) {
 
 #if SHOAL_ENABLE_OPENMP
 inline openmp::Queue queue_for(const Launch<Kokkos::OpenMP>& launch) {
-  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in Kokkos 3
   return {launch.space.concurrency(), launch.choose_only};
 }
 

@@ -40,7 +40,6 @@ class TeamLaunch {
     }
     // On a device, several waves of teams even out the tail.
     const Index waves = runs_on_host<Space> ? 1 : 4;
-    // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only in Kokkos 3
     const Index resident = larger(1, space.concurrency() / threads_per_team());
     team_count_ = smaller(smaller(work.items, work.max_teams), waves * resident);
   }

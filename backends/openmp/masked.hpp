@@ -10,7 +10,6 @@
 
 namespace shoal::detail::openmp {
 
-// NOLINTBEGIN(portability-simd-intrinsics)
 #if defined(__AVX512F__)
 
 SHOAL_INLINE Simd<float> load_masked(const float* memory, unsigned bits) {
@@ -73,6 +72,5 @@ SHOAL_INLINE void store_masked(Number* memory, unsigned bits, Simd<Number> value
 }
 
 #endif
-// NOLINTEND(portability-simd-intrinsics)
 
 }  // namespace shoal::detail::openmp
