@@ -6,8 +6,18 @@ endif()
 
 # Everything that can do without Kokkos, and so without nvcc.
 add_library(shoal_command_host OBJECT
+  host_memory.cpp
   info.cpp
-  main.cpp)
+  job.cpp
+  main.cpp
+  npy/dtype.cpp
+  npy/header.cpp
+  npy/reader.cpp
+  operation.cpp
+  output.cpp
+  residual.cpp
+  run.cpp
+  verdict.cpp)
 shoal_host_only(shoal_command_host)
 target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
@@ -15,7 +25,7 @@ set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
 set_property(SOURCE info.cpp PROPERTY COMPILE_DEFINITIONS
              SHOAL_KOKKOS_KERNELS_VERSION="${KokkosKernels_VERSION}")
 
-add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> runtime.cpp)
+add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> calls.cpp runtime.cpp)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal
                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(shoal_command PRIVATE Shoal::shoal)

@@ -2,14 +2,20 @@
 
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
 #include <shoal/config.hpp>
 
+#include "command/backend_choice.hpp"
 #include "command/failure.hpp"
 #include "command/info.hpp"
+#include "command/operation.hpp"
+#include "command/run.hpp"
 #include "command/runtime.hpp"
 
 #if SHOAL_ENABLE_BENCHMARKS
@@ -21,6 +27,40 @@ namespace {
 
 void add_info(CLI::App& app) {
   app.add_subcommand("info", "Show versions, backends and devices")->callback(print_info);
+}
+
+std::vector<std::string> backend_names() {
+  std::vector<std::string> names{std::string(automatic_backend.name)};
+  for (const BackendChoice& backend : named_backends) names.emplace_back(backend.name);
+  return names;
+}
+
+void add_run(CLI::App& app, int& status) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App* command = app.add_subcommand("run", "Apply an operation to NumPy .npy files");
+  command->add_option("OP", options->operation, "One of the operations below")
+      ->type_name("")
+      ->required();
+  command->add_option("INPUT", options->inputs, "Its inputs, as .npy files")
+      ->type_name("")
+      ->required();
+  command->add_option("--out", options->directory, "Where the results go; created if missing")
+      ->type_name("DIR")
+      ->required();
+  command->add_option("--backend", options->backend, "Where to run (default: auto)")
+      ->type_name("NAME")
+      ->check(CLI::IsMember(backend_names()));
+  for (const FlagSpelling& flag : flag_spellings) {
+    command->add_flag(flag.name, options->flags.*flag.field, flag.help);
+  }
+  command->footer(
+      "Operations:\n" + describe_operations() +
+      "\nUp to four leading dimensions are the batch, and broadcast as in NumPy.\n"
+      "In a solve, B holds vectors if it has exactly one dimension fewer than the matrix.\n"
+      "\nExit status: 0; 1 if a matrix was flagged (the results are still written);\n"
+      "2 for bad input or any other failure (nothing is written).\n"
+      "\nExample: shoal run spd_solve A.npy b.npy --out results");
+  command->callback([options, &status] { status = run(*options); });
 }
 
 #if SHOAL_ENABLE_BENCHMARKS
@@ -64,6 +104,7 @@ int parse_and_run(int argc, char** argv) {
 
   int status = exit_success;
   add_info(app);
+  add_run(app, status);
   add_scorecard(app, status);
   try {
     app.parse(argc, argv);

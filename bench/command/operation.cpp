@@ -1,0 +1,83 @@
+#include "command/operation.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "command/failure.hpp"
+#include "command/operations/all.hpp"
+#include "command/text.hpp"
+
+namespace shoal::command {
+namespace {
+
+template <class Definition, std::size_t... Places>
+constexpr Operation make_operation(std::index_sequence<Places...> /*places*/) {
+  return {Definition::name, Definition::summary, Definition::parameters, Definition::accepted,
+          [](Residual& residual, Flags flags, std::span<const Matrix> matrices) {
+            Definition::check(residual, flags, matrices[Places]...);
+          }};
+}
+
+template <class... Definitions>
+constexpr auto make_operations(DefinitionList<Definitions...> /*list*/) {
+  return std::array{
+      make_operation<Definitions>(std::make_index_sequence<Definitions::parameters.size()>())...};
+}
+
+constexpr auto operations = make_operations(AllDefinitions());
+
+template <class Range>
+std::vector<std::string_view> names_of(const Range& items) {
+  std::vector<std::string_view> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.name);
+  return names;
+}
+
+std::string synopsis(const Operation& operation) {
+  std::string text = concat(operation.name, " ", join(names_of(operation.inputs()), " "));
+  for (const FlagSpelling& flag : flag_spellings) {
+    if (operation.accepted.*flag.field) text += concat(" [", flag.name, "]");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::size_t Operation::input_count() const {
+  return std::ranges::count(parameters, false, &Parameter::is_result);
+}
+
+const Operation& find_operation(std::string_view name) {
+  for (const Operation& operation : operations) {
+    if (operation.name == name) return operation;
+  }
+  throw Failure(
+      concat("there is no operation '", name, "'. Choose from ", join(names_of(operations))));
+}
+
+void check_usage(const Operation& operation, std::size_t input_count, Flags flags) {
+  const std::string usage = concat(". Usage: shoal run ", synopsis(operation), " --out DIR");
+  if (input_count != operation.input_count()) {
+    const auto wanted = static_cast<Index>(operation.input_count());
+    throw Failure(concat(operation.name, " takes ", format_count(wanted, "input", "inputs"),
+                         ", not ", input_count, usage));
+  }
+  for (const FlagSpelling& flag : flag_spellings) {
+    if (flags.*flag.field && !(operation.accepted.*flag.field)) {
+      throw Failure(concat(flag.name, " does not apply to ", operation.name, usage));
+    }
+  }
+}
+
+std::string describe_operations() {
+  std::string text;
+  for (const Operation& operation : operations) {
+    text += concat("  ", synopsis(operation), "\n      ", operation.summary, ". Writes ",
+                   join(names_of(operation.results()), ".npy, "), ".npy\n");
+  }
+  return text;
+}
+
+}  // namespace shoal::command

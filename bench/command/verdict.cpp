@@ -1,0 +1,111 @@
+#include "command/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <shoal/core/info.hpp>
+
+#include "command/residual.hpp"
+#include "command/text.hpp"
+
+namespace shoal::command {
+namespace {
+
+struct Info {
+  std::span<const int> entries;  ///< Empty for an operation without `info`.
+  std::string_view breakdown;
+
+  [[nodiscard]] bool flags(Index place) const { return !entries.empty() && entries[place] != 0; }
+
+  [[nodiscard]] Index flagged_count() const {
+    return std::ssize(entries) - std::ranges::count(entries, 0);
+  }
+
+  [[nodiscard]] std::string_view explain(int entry) const {
+    if (entry == info_not_finite) return "an entry is NaN or infinite";
+    return entry == info_no_convergence ? "the iteration did not converge" : breakdown;
+  }
+};
+
+Info info_of(const Job& job) {
+  const Parameter& last = job.operation->parameters.back();
+  if (last.name != "info") return {};
+  return {std::span(job.operands.back().data.as<int>(), job.matrix_count()), last.breakdown};
+}
+
+/// Steps of this size visit every place once, and any first few are spread over the whole batch.
+Index scattering_step(Index count) {
+  auto step = static_cast<Index>(static_cast<double>(count) / std::numbers::phi);
+  while (std::gcd(step, count) != 1) ++step;
+  return step;
+}
+
+void check_matrix(const Job& job, Index place, Residual& residual) {
+  const Shape coordinates = job.coordinates(place);
+  std::vector<Matrix> matrices;
+  matrices.reserve(job.operands.size());
+  for (const Operand& operand : job.operands) matrices.emplace_back(operand, coordinates);
+  job.operation->check(residual, job.flags, matrices);
+}
+
+}  // namespace
+
+std::string describe_residual(const Job& job) {
+  const Info info = info_of(job);
+  const Index count = job.matrix_count();
+  const Index unflagged = count - info.flagged_count();
+  if (unflagged == 0) return "none (no matrix to check)";
+
+  constexpr Index overhead = 32;  // Finding one matrix, in multiply-adds.
+  const Index step = scattering_step(count);
+  Residual residual;
+  Index checked = 0;
+  for (Index place = 0;
+       checked < unflagged && residual.work() + checked * overhead < Residual::budget;
+       place = (place + step) % count) {
+    if (info.flags(place)) continue;
+    check_matrix(job, place, residual);
+    ++checked;
+    if (std::isnan(residual.worst())) {
+      return "not finite (an input or a result holds NaN or infinity)";
+    }
+  }
+
+  std::vector<std::string> sample;
+  if (residual.skipped_columns()) sample.emplace_back("some columns");
+  if (checked < unflagged) sample.push_back(concat(checked, " of ", unflagged, " matrices"));
+  return concat(std::scientific, std::setprecision(1), residual.worst(),
+                sample.empty() ? "" : concat(" (sampled: ", join(sample, " of "), ")"));
+}
+
+double residual_scratch_bytes(const Job& job) {
+  Index longest = 0;
+  for (const Operand& operand : job.operands) {
+    if (count_entries(operand.shape) == 0) continue;
+    const auto& extents = operand.layout.extents;
+    longest = std::max({longest, extents[Layout::rows], extents[Layout::cols]});
+  }
+  constexpr double columns_held = 3;
+  return columns_held * sizeof(Wide) * static_cast<double>(longest);
+}
+
+std::optional<std::string> describe_flagged(const Job& job) {
+  const Info info = info_of(job);
+  const Index flagged = info.flagged_count();
+  if (flagged == 0) return std::nullopt;
+
+  Index first = 0;
+  while (!info.flags(first)) ++first;
+  const int entry = info.entries[first];
+  const std::string reason = concat("with info ", entry, ": ", info.explain(entry));
+  if (job.batch.empty()) return "the matrix was flagged, " + reason;
+  return concat(flagged, " of ", format_count(job.matrix_count(), "matrix", "matrices"),
+                flagged == 1 ? " was" : " were", " flagged. The first is [",
+                join(job.coordinates(first)), "], ", reason);
+}
+
+}  // namespace shoal::command
