@@ -15,7 +15,7 @@ struct BackendChoice {
   bool host_only = false;
   bool portable_only = false;
   /// The CMake option that builds it.
-  std::string_view option = "";
+  std::string_view option{};
 };
 
 inline constexpr BackendChoice automatic_backend{.name = "auto"};

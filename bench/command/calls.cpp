@@ -28,12 +28,13 @@ template <class Space>
 class PlacedOperands {
  public:
   PlacedOperands(const Space& space, Job& job) : space_(space), job_(job) {
-    if (on_host) return;
-    for (std::size_t i = 0; i < job.operands.size(); ++i) {
-      copies_.emplace_back(
-          Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("shoal::command::operand")),
-          job.operands[i].data.bytes());
-      if (i < job.operation->input_count()) Kokkos::deep_copy(space, copies_[i], host_bytes(i));
+    if constexpr (!on_host) {
+      for (std::size_t i = 0; i < job.operands.size(); ++i) {
+        copies_.emplace_back(
+            Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("shoal::command::operand")),
+            job.operands[i].data.bytes());
+        if (i < job.operation->input_count()) Kokkos::deep_copy(space, copies_[i], host_bytes(i));
+      }
     }
   }
 

@@ -18,8 +18,10 @@ struct Flags {
 };
 
 struct FlagSpelling {
+  using Field = bool Flags::*;
+
   const char* name;
-  bool Flags::*field;
+  Field field;
   const char* help;
 };
 

@@ -22,7 +22,7 @@ struct Parameter {
   /// --right, but always reaches the library as a matrix.
   bool holds_columns = false;
   /// Only for `info`: what a positive entry says about its matrix.
-  std::string_view breakdown = "";
+  std::string_view breakdown{};
 
   [[nodiscard]] constexpr Scalar scalar_for(Scalar working) const {
     if (entries == Entries::integer) return Scalar::i32;

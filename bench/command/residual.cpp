@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <iterator>
 #include <limits>
 #include <span>
-#include <utility>
 #include <vector>
 
 namespace shoal::command {
@@ -51,9 +51,7 @@ class ProductColumns {
       column[i] = last_(i, j);
       taken_squares_ += squared(column[i]);
     }
-    for (auto factor = leading_.rbegin(); factor != leading_.rend(); ++factor) {
-      column = multiply(*factor, column);
-    }
+    for (std::size_t f = leading_.size(); f-- > 0;) column = multiply(leading_[f], column);
     return column;
   }
 

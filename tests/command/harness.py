@@ -94,7 +94,7 @@ class CommandTest(unittest.TestCase):
         return (g @ adjoint(g) + n * np.eye(n)).astype(dtype)
 
     def save(self, *inputs):
-        """Writes arrays or bytes to a.npy and b.npy, and returns the names. A name stays as it is."""
+        """Writes arrays or bytes to a.npy and b.npy, and returns the names. A string is a name."""
         names = []
         for name, content in zip(("a.npy", "b.npy"), inputs):
             if isinstance(content, bytes):
