@@ -1,0 +1,72 @@
+// The coordinates of a measurement.
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+
+#include <shoal/config.hpp>
+#include <shoal/core/portability.hpp>
+
+namespace shoal::scorecard {
+
+enum class Op : std::uint8_t { gemm, cholesky, spd_solve };
+
+enum class Type : std::uint8_t { f32, f64, c64, c128 };
+
+enum class Layout : std::uint8_t {
+  row,    ///< Row-major matrices, one after another.
+  col,    ///< Column-major matrices, one after another.
+  batch,  ///< The batch index runs fastest, then the row.
+};
+
+/// One operation on `count` matrices of order n.
+struct Cell {
+  Op op;
+  Type type;
+  int n;
+  Index count;
+  bool every_layout = false;  ///< Whether Shoal is timed in `col` and `batch` as well as `row`.
+};
+
+constexpr std::string_view to_string(Type type) {
+  return std::array{"f32", "f64", "c64", "c128"}[static_cast<std::size_t>(type)];
+}
+
+constexpr std::string_view to_string(Layout layout) {
+  return std::array{"row", "col", "batch"}[static_cast<std::size_t>(layout)];
+}
+
+constexpr bool is_enabled(Type type) {
+  constexpr std::array enabled{SHOAL_ENABLE_F32, SHOAL_ENABLE_F64, SHOAL_ENABLE_C64,
+                               SHOAL_ENABLE_C128};
+  return enabled[static_cast<std::size_t>(type)] == 1;
+}
+
+template <class T>
+using RealOf = decltype(std::abs(T{}));
+
+template <class T>
+inline constexpr bool is_complex = sizeof(T) != sizeof(RealOf<T>);
+
+/// Calls `visitor` with a zero of the C++ type, compiling it only for the build's scalars.
+template <class Visitor>
+auto with_scalar(Type type, const Visitor& visitor) {
+#if SHOAL_ENABLE_F32
+  if (type == Type::f32) return visitor(float{});
+#endif
+#if SHOAL_ENABLE_F64
+  if (type == Type::f64) return visitor(double{});
+#endif
+#if SHOAL_ENABLE_C64
+  if (type == Type::c64) return visitor(std::complex<float>{});
+#endif
+#if SHOAL_ENABLE_C128
+  if (type == Type::c128) return visitor(std::complex<double>{});
+#endif
+  throw std::logic_error("the scorecard was asked for a scalar type that this build lacks");
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,50 @@
+#include "scorecard/csv_file.hpp"
+
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+#include "scorecard/operation.hpp"
+
+namespace shoal::scorecard {
+
+namespace fs = std::filesystem;
+
+CsvFile::CsvFile(const fs::path& path) : path_(path) {
+  if (path.empty()) throw std::invalid_argument("the scorecard needs a name for its CSV file");
+  if (fs::exists(path)) {
+    if (!fs::is_regular_file(path)) {
+      throw std::invalid_argument("cannot write " + path.string() + ": it is not a regular file");
+    }
+    if (fs::is_symlink(path)) path_ = fs::canonical(path);  // Replace the file, not the link.
+  }
+  partial_path_ = path_.string() + ".partial";
+  file_.open(partial_path_);
+  file_ << "op,type,n,layout,impl,ns_per_matrix\n";
+  flush();
+}
+
+void CsvFile::append(const CellResult& result) {
+  const Cell& cell = result.cell;
+  for (const std::vector<Timing>* timings : {&result.ours, &result.peers}) {
+    for (const Timing& timing : *timings) {
+      file_ << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
+            << to_string(timing.layout) << ',' << timing.impl << ',' << timing.ns_per_matrix
+            << '\n';
+    }
+  }
+  flush();
+}
+
+void CsvFile::commit() {
+  file_.close();
+  fs::rename(partial_path_, path_);
+}
+
+void CsvFile::flush() {
+  if (file_.flush()) return;
+  const int cause = errno;
+  throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,79 @@
+#include "scorecard/grid.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "scorecard/operation.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+constexpr std::array main_sizes{4, 8, 16, 32, 64, 128};
+constexpr std::array awkward_sizes{3, 6, 12, 24, 33, 48};
+constexpr int largest_size = 512;
+
+bool is_main_size(int n) { return std::ranges::count(main_sizes, n) > 0; }
+
+/// The known items that are named, or all of them if none is.
+template <class Item, class NameOf>
+std::vector<Item> select(std::vector<Item> known, const NameOf& name_of,
+                         const std::vector<std::string>& names, const char* what) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name, name_of) > 0) continue;
+    std::string message = "the scorecard has no ";
+    message.append(what).append(" \"").append(name).append("\"; this build has");
+    for (const Item& item : known) message.append(" ").append(name_of(item));
+    throw std::invalid_argument(message);
+  }
+  std::erase_if(known, [&](const Item& item) {
+    return !names.empty() && std::ranges::count(names, name_of(item)) == 0;
+  });
+  return known;
+}
+
+std::set<int> grid_sizes(Backend backend, Type type) {
+  std::set<int> sizes(main_sizes.begin(), main_sizes.end());
+  if (backend != Backend::cuda || type == Type::c128) sizes.erase(main_sizes.back());
+  if (type == Type::f64) sizes.insert(awkward_sizes.begin(), awkward_sizes.end());
+  return sizes;
+}
+
+}  // namespace
+
+std::vector<Cell> select_cells(Backend backend, const Options& options) {
+  const std::vector<Operation> chosen_operations = select(
+      operations(), [](const Operation& known) { return known.name; }, options.ops, "operation");
+
+  std::vector<Type> built_types{Type::f32, Type::f64, Type::c64, Type::c128};
+  std::erase_if(built_types, [](Type type) { return !is_enabled(type); });
+  const std::vector<Type> types = select(
+      built_types, [](Type type) { return to_string(type); }, options.types, "type");
+
+  const std::set<int> sizes(options.sizes.begin(), options.sizes.end());
+  for (const int n : sizes) {
+    if (n < 1 || n > largest_size) {
+      throw std::invalid_argument("the scorecard's sizes run from 1 to " +
+                                  std::to_string(largest_size) + ", not " + std::to_string(n));
+    }
+  }
+
+  std::vector<Cell> cells;
+  for (const Operation& chosen : chosen_operations) {
+    for (const Type type : types) {
+      for (const int n : sizes.empty() ? grid_sizes(backend, type) : sizes) {
+        cells.push_back({chosen.op, type, n, entries_per_batch(backend) / n / n,
+                         type == Type::f64 && is_main_size(n)});
+      }
+    }
+  }
+  return cells;
+}
+
+Index entries_per_batch(Backend backend) {
+  return Index{1} << (backend == Backend::cuda ? 26 : 24);
+}
+
+bool is_in_main_grid(const Cell& cell) { return cell.type != Type::c128 && is_main_size(cell.n); }
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,116 @@
+# Every peer is optional. Shared libraries are loaded at run time, not linked, so that the command
+# still starts on a machine that lacks them.
+
+set(known_peers openblas mkl libxsmm eigen kokkosbatched cublas cusolver)
+set(SHOAL_PEERS all CACHE STRING "The scorecard's peers to look for: all, none, or a list")
+string(REPLACE "," ";" wanted_peers "${SHOAL_PEERS}")
+if(wanted_peers STREQUAL "all")
+  set(wanted_peers ${known_peers})
+endif()
+set(unknown_peers ${wanted_peers})
+list(REMOVE_ITEM unknown_peers none ${known_peers})
+if(unknown_peers)
+  list(JOIN known_peers ", " names)
+  message(FATAL_ERROR "SHOAL_PEERS is \"${SHOAL_PEERS}\", but must be all, none, or a list of "
+                      "some of ${names}.")
+endif()
+
+shoal_scorecard_part(shoal_peers peers.cpp shared_library.cpp)
+shoal_host_only(shoal_peers)
+target_link_libraries(shoal_peers PRIVATE ${CMAKE_DL_LIBS})
+
+# Peers are compiled as Shoal's SIMD kernels are, and like them multiply complex numbers plainly.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-fcx-limited-range SHOAL_COMPILER_HAS_CX_LIMITED_RANGE)
+set(peer_flags -O3 -ffp-contract=fast -fno-math-errno)
+if(SHOAL_ENABLE_OPENMP)
+  list(APPEND peer_flags ${SHOAL_HOST_ISA_FLAGS})
+endif()
+if(SHOAL_COMPILER_HAS_CX_LIMITED_RANGE)
+  list(APPEND peer_flags -fcx-limited-range)
+endif()
+
+# Makes the target shoal_peer_NAME, if the peer is wanted and everything in NEEDS was found.
+function(shoal_add_peer name)
+  cmake_parse_arguments(PARSE_ARGV 1 peer "USES_KOKKOS" "HINT" "NEEDS;SOURCES;LINK;DEFINE")
+  if(NOT name IN_LIST wanted_peers)
+    message(STATUS "Scorecard peer ${name}: left out by SHOAL_PEERS")
+    return()
+  endif()
+  foreach(need IN LISTS peer_NEEDS)
+    if(NOT ${need} AND NOT TARGET ${need})
+      message(STATUS "Scorecard peer ${name}: missing (${peer_HINT})")
+      return()
+    endif()
+  endforeach()
+  message(STATUS "Scorecard peer ${name}: found")
+
+  shoal_scorecard_part(shoal_peer_${name} ${peer_SOURCES})
+  target_include_directories(shoal_peer_${name} PRIVATE "${PROJECT_BINARY_DIR}/bench")
+  target_link_libraries(shoal_peer_${name} PRIVATE ${peer_LINK})
+  target_compile_definitions(shoal_peer_${name} PRIVATE ${peer_DEFINE})
+  target_compile_options(shoal_peer_${name} PRIVATE ${peer_flags})
+  if(NOT peer_USES_KOKKOS)
+    shoal_host_only(shoal_peer_${name})
+  endif()
+  string(TOUPPER ${name} macro)
+  target_compile_definitions(shoal_peers PRIVATE SHOAL_PEER_${macro})
+endfunction()
+
+shoal_add_peer(kokkosbatched USES_KOKKOS
+  SOURCES kokkos_batched.cpp
+  LINK Kokkos::kokkos Kokkos::kokkoskernels)
+
+if(SHOAL_ENABLE_OPENMP)
+  find_library(SHOAL_OPENBLAS_LIBRARY NAMES libopenblas.so.0 libopenblas.so
+               PATH_SUFFIXES openblas-openmp)
+  shoal_add_peer(openblas
+    NEEDS SHOAL_OPENBLAS_LIBRARY HINT "install libopenblas-openmp-dev"
+    SOURCES openblas.cpp)
+
+  find_library(SHOAL_MKL_LIBRARY NAMES libmkl_rt.so libmkl_rt.so.3 libmkl_rt.so.2
+               HINTS ENV MKLROOT PATH_SUFFIXES lib lib/intel64)
+  shoal_add_peer(mkl
+    NEEDS SHOAL_MKL_LIBRARY HINT "set MKLROOT, or add its prefix to CMAKE_PREFIX_PATH"
+    SOURCES mkl.cpp mkl_compact.cpp)
+
+  if(TARGET shoal_peer_openblas OR TARGET shoal_peer_mkl)
+    target_sources(shoal_peers PRIVATE lapack.cpp)
+    target_compile_options(shoal_peers PRIVATE ${peer_flags})
+  endif()
+
+  # libxsmm is linked statically, with its stand-in for the BLAS that it would fall back on.
+  find_path(SHOAL_LIBXSMM_INCLUDE_DIR libxsmm.h)
+  find_library(SHOAL_LIBXSMM_LIBRARY libxsmm.a)
+  find_library(SHOAL_LIBXSMM_NOBLAS_LIBRARY libxsmmnoblas.a)
+  shoal_add_peer(libxsmm
+    NEEDS SHOAL_LIBXSMM_INCLUDE_DIR SHOAL_LIBXSMM_LIBRARY SHOAL_LIBXSMM_NOBLAS_LIBRARY
+    HINT "install libxsmm-dev"
+    SOURCES libxsmm.cpp
+    LINK "${SHOAL_LIBXSMM_LIBRARY}" "${SHOAL_LIBXSMM_NOBLAS_LIBRARY}" ${CMAKE_DL_LIBS})
+  if(TARGET shoal_peer_libxsmm)
+    target_include_directories(shoal_peer_libxsmm SYSTEM PRIVATE "${SHOAL_LIBXSMM_INCLUDE_DIR}")
+  endif()
+
+  find_package(Eigen3 3.4 QUIET NO_MODULE)
+  shoal_add_peer(eigen
+    NEEDS Eigen3::Eigen HINT "install libeigen3-dev"
+    SOURCES eigen.cpp eigen_cholesky.cpp eigen_gemm.cpp
+    LINK Eigen3::Eigen
+    DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG)
+  if(TARGET shoal_peer_eigen AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 warns about its own AVX-512 intrinsics, once Eigen has inlined them.
+    target_compile_options(shoal_peer_eigen PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
+  endif()
+endif()
+
+if(SHOAL_ENABLE_CUDA)
+  foreach(name cublas cusolver)
+    shoal_add_peer(${name}
+      NEEDS CUDA::${name} HINT "it is part of the full CUDA Toolkit"
+      SOURCES ${name}.cpp
+      LINK CUDA::cudart)
+  endforeach()
+endif()
+
+configure_file(library_paths.hpp.in library_paths.hpp @ONLY)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scorecard/contender.hpp"
+#include "scorecard/peers/shared_library.hpp"
+
+namespace shoal::scorecard {
+
+/// One call per matrix to the Fortran interface that OpenBLAS and MKL share.
+Variants lapack_variants(const SharedLibrary& library, const Cell& cell);
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,60 @@
+#include "scorecard/peers/peers.hpp"
+
+#include <exception>
+#include <map>
+
+namespace shoal::scorecard {
+namespace {
+
+/// The likeliest winners come first, so that the others can be cut short.
+std::vector<std::string> peer_names(Backend backend) {
+  if (backend == Backend::cuda) return {"cublas", "cusolver", "kokkosbatched"};
+  return {"libxsmm", "eigen", "openblas", "mkl", "kokkosbatched"};
+}
+
+std::map<std::string, Contender (*)(const Device&)> built_peers() {
+  std::map<std::string, Contender (*)(const Device&)> loaders;
+#ifdef SHOAL_PEER_CUBLAS
+  loaders["cublas"] = load_cublas;
+#endif
+#ifdef SHOAL_PEER_CUSOLVER
+  loaders["cusolver"] = load_cusolver;
+#endif
+#ifdef SHOAL_PEER_EIGEN
+  loaders["eigen"] = load_eigen;
+#endif
+#ifdef SHOAL_PEER_KOKKOSBATCHED
+  loaders["kokkosbatched"] = load_kokkos_batched;
+#endif
+#ifdef SHOAL_PEER_LIBXSMM
+  loaders["libxsmm"] = load_libxsmm;
+#endif
+#ifdef SHOAL_PEER_MKL
+  loaders["mkl"] = load_mkl;
+#endif
+#ifdef SHOAL_PEER_OPENBLAS
+  loaders["openblas"] = load_openblas;
+#endif
+  return loaders;
+}
+
+}  // namespace
+
+Peers load_peers(const Device& device) {
+  const auto loaders = built_peers();
+  Peers peers;
+  for (const std::string& name : peer_names(device.backend())) {
+    if (!loaders.contains(name)) {
+      peers.missing.push_back(name + ": not in this build");
+      continue;
+    }
+    try {
+      peers.loaded.push_back(loaders.at(name)(device));
+    } catch (const std::exception& error) {
+      peers.missing.push_back(name + ": " + error.what());
+    }
+  }
+  return peers;
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scorecard/contender.hpp"
+#include "scorecard/device.hpp"
+
+namespace shoal::scorecard {
+
+/// The peers for this device. One that was not built, or cannot be loaded, is listed as missing.
+Peers load_peers(const Device& device);
+
+// Each is defined only if the peer was found when configuring, and throws if it cannot be loaded.
+Contender load_cublas(const Device& device);
+Contender load_cusolver(const Device& device);
+Contender load_eigen(const Device& device);
+Contender load_kokkos_batched(const Device& device);
+Contender load_libxsmm(const Device& device);
+Contender load_mkl(const Device& device);
+Contender load_openblas(const Device& device);
+
+}  // namespace shoal::scorecard

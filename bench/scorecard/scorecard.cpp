@@ -1,0 +1,39 @@
+#include "scorecard/scorecard.hpp"
+
+#include <iostream>
+#include <stdexcept>
+
+#include <shoal/config.hpp>
+
+#include "scorecard/card.hpp"
+#include "scorecard/grid.hpp"
+#include "scorecard/peers/peers.hpp"
+#include "scorecard/shoal_calls.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+Backend choose_backend(const std::string& name) {
+  if (name != "auto" && name != "openmp" && name != "cuda") {
+    throw std::invalid_argument("the scorecard's backend must be auto, openmp or cuda, not \"" +
+                                name + '"');
+  }
+  if (SHOAL_ENABLE_CUDA == 1 && name != "openmp") return Backend::cuda;
+  if (SHOAL_ENABLE_OPENMP == 1 && name != "cuda") return Backend::openmp;
+  throw std::invalid_argument("this build has no " + (name == "auto" ? "openmp or cuda" : name) +
+                              " backend");
+}
+
+}  // namespace
+
+int run(const Options& options) {
+  const Backend backend = choose_backend(options.backend);
+  const std::vector<Cell> cells = select_cells(backend, options);
+  CsvFile csv(options.csv_path);
+
+  const std::unique_ptr<Device> device = make_device(backend);
+  const Field field{shoal_contender(backend), portable_contender(backend), load_peers(*device)};
+  return run_card(*device, field, cells, csv, std::cout) ? 0 : 1;
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,98 @@
+#include "scorecard/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+#include "scorecard/grid.hpp"
+#include "scorecard/operation.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+constexpr int narrow = 5;
+constexpr int wide = 9;
+constexpr int peer_width = 17;
+
+/// At least three significant digits, without an exponent.
+std::string figure(double value) {
+  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4);
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << value;
+  return text.str();
+}
+
+std::string time_of(const std::optional<Timing>& timing) {
+  return timing ? figure(timing->ns_per_matrix) : "-";
+}
+
+std::string ratio_of(const std::optional<Timing>& slower, const std::optional<Timing>& faster) {
+  return slower && faster ? figure(slower->ns_per_matrix / faster->ns_per_matrix) + 'x' : "-";
+}
+
+double geometric_mean(const std::vector<double>& values) {
+  double sum = 0;
+  for (const double value : values) sum += std::log(value);
+  return std::exp(sum / static_cast<double>(values.size()));
+}
+
+}  // namespace
+
+Table::Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells,
+             double bytes_per_second)
+    : out_(out), field_(field), bytes_per_second_(bytes_per_second) {
+  for (const Contender& peer : field.peers.loaded) {
+    const auto enters = [&](const Cell& cell) { return !peer.variants(cell).empty(); };
+    if (std::ranges::any_of(cells, enters)) peers_.push_back(peer.name);
+  }
+  out_ << '\n' << operation(cells.front().op).name << '\n';
+  out_ << std::setw(narrow) << "type" << std::setw(narrow) << "n";
+  for (const char* heading : {"floor", "shoal", "col", "batch", "portable", "peer", "speed-up"}) {
+    out_ << std::setw(wide) << heading;
+  }
+  for (const std::string& peer : peers_) out_ << std::setw(peer_width) << peer;
+  out_ << "  best peer\n" << std::flush;
+}
+
+void Table::add_row(const CellResult& result) {
+  const auto shoal_in = [&](Layout layout) {
+    return fastest(result.ours, field_.shoal.name, layout);
+  };
+  const std::optional<Timing> shoal = shoal_in(Layout::row);
+  const std::optional<Timing> best = fastest(result.peers);
+
+  out_ << std::setw(narrow) << to_string(result.cell.type) << std::setw(narrow) << result.cell.n;
+  for (const std::string& entry :
+       {figure(1e9 * static_cast<double>(result.traffic) / bytes_per_second_), time_of(shoal),
+        time_of(shoal_in(Layout::col)), time_of(shoal_in(Layout::batch)),
+        time_of(fastest(result.ours, field_.portable.name)), time_of(best),
+        ratio_of(best, shoal)}) {
+    out_ << ' ' << std::setw(wide - 1) << entry;
+  }
+  for (const std::string& name : peers_) {
+    const std::optional<Timing> peer = fastest(result.peers, name);
+    out_ << ' ' << std::setw(peer_width - 1)
+         << (peer ? time_of(peer) + " (" + ratio_of(peer, shoal) + ')' : "-");
+  }
+  out_ << "  " << (best ? best->impl : "-") << '\n';
+  for (const std::string& failure : result.failures) out_ << "    FAILED " << failure << '\n';
+  out_ << std::flush;
+
+  if (shoal && best) {
+    speed_ups_.push_back(best->ns_per_matrix / shoal->ns_per_matrix);
+    if (is_in_main_grid(result.cell)) main_speed_ups_.push_back(speed_ups_.back());
+  }
+}
+
+void Table::finish() {
+  if (speed_ups_.empty()) return;
+  out_ << "  Speed-up: worst " << figure(std::ranges::min(speed_ups_)) << 'x';
+  if (!main_speed_ups_.empty()) {
+    out_ << ", geometric mean " << figure(geometric_mean(main_speed_ups_)) << "x over "
+         << main_speed_ups_.size() << " of the main grid's cells";
+  }
+  out_ << '\n';
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "scorecard/contest.hpp"
+
+namespace shoal::scorecard {
+
+/// Prints one operation's results for people, a row as each cell finishes.
+class Table {
+ public:
+  /// `cells` are all of one operation. Only peers that enter one of them get a column.
+  Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells,
+        double bytes_per_second);
+
+  void add_row(const CellResult& result);
+  void finish();
+
+ private:
+  std::ostream& out_;
+  const Field& field_;
+  double bytes_per_second_;
+  std::vector<std::string> peers_;
+  std::vector<double> main_speed_ups_;
+  std::vector<double> speed_ups_;
+};
+
+}  // namespace shoal::scorecard

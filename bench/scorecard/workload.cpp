@@ -1,0 +1,144 @@
+#include "scorecard/workload.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <sstream>
+#include <stdexcept>
+
+namespace shoal::scorecard {
+namespace {
+
+constexpr Index sample_count = 256;
+constexpr double largest_test_ratio = 30;
+constexpr unsigned char nan_byte = 0xff;
+/// Each parameter has a working buffer and two pristine ones.
+constexpr std::size_t slots_per_parameter = 3;
+
+template <class T>
+Matrix decode(const std::byte* bytes, const Operand& shape) {
+  return {shape.rows, shape.cols, [&](int i, int j) {
+            T entry;
+            std::memcpy(&entry, bytes + sizeof(T) * (i * shape.cols + j), sizeof(T));
+            return Matrix::Entry(entry);
+          }};
+}
+
+Matrix decode(const std::vector<std::byte>& samples, Index sample, const Operand& shape, Item item,
+              Type type) {
+  const std::byte* const bytes = samples.data() + sample * shape.matrix_bytes();
+  if (item == Item::integer) return decode<int>(bytes, shape);
+  return with_scalar(type, [&](auto zero) { return decode<decltype(zero)>(bytes, shape); });
+}
+
+double epsilon(Type type) {
+  return with_scalar(type, [](auto zero) -> double {
+    return std::numeric_limits<RealOf<decltype(zero)>>::epsilon();
+  });
+}
+
+}  // namespace
+
+Workload::Workload(Device& device, const Cell& cell)
+    : device_(device),
+      cell_(cell),
+      operation_(operation(cell.op)),
+      samples_before_(operation_.parameters.size()),
+      samples_after_(operation_.parameters.size()) {}
+
+Operand Workload::describe(Item item, Layout layout) const {
+  const std::size_t scalar_bytes = with_scalar(cell_.type, [](auto zero) { return sizeof(zero); });
+  const std::size_t bytes = item == Item::integer ? sizeof(int) : scalar_bytes;
+  const int rows = item == Item::integer ? 1 : cell_.n;
+  const int cols = item == Item::integer || item == Item::vector ? 1 : cell_.n;
+  const Index count = cell_.count;
+  const Index entries = Index{rows} * cols;
+  if (layout == Layout::row) return {nullptr, bytes, count, rows, cols, entries, cols, 1};
+  if (layout == Layout::col) return {nullptr, bytes, count, rows, cols, entries, 1, rows};
+  return {nullptr, bytes, count, rows, cols, 1, count, count * rows};
+}
+
+const Operands& Workload::arrange(Layout layout, Index count) {
+  // `row` and `col` share inputs: a transposed random matrix is a random matrix of the same kind.
+  const std::size_t family = layout == Layout::batch ? 1 : 0;
+  pristine_.clear();
+  working_.clear();
+  for (std::size_t p = 0; p < operation_.parameters.size(); ++p) {
+    const auto [item, role] = operation_.parameters[p];
+    Operand pristine = describe(item, layout);
+    Operand working = pristine;
+    if (is_read(role)) {
+      pristine.data = device_.buffer(p * slots_per_parameter + 1 + family, pristine.span_bytes());
+      const RandomKind kind = item == Item::positive_definite_matrix ? RandomKind::positive_definite
+                                                                     : RandomKind::general;
+      if (!generated_[family]) device_.fill_random(pristine, cell_.type, {.seed = p, .kind = kind});
+    }
+    working.data = role == Role::input
+                       ? pristine.data
+                       : device_.buffer(p * slots_per_parameter, working.span_bytes());
+    pristine.count = working.count = count;
+    if (!is_read(role)) {
+      device_.fill_bytes(working.data, role == Role::output ? nan_byte : 0, working.span_bytes());
+    }
+    pristine_.push_back(pristine);
+    working_.push_back(working);
+  }
+  generated_[family] = true;
+  return working_;
+}
+
+void Workload::refresh() {
+  for (std::size_t p = 0; p < working_.size(); ++p) {
+    const Role role = operation_.parameters[p].role;
+    if (role == Role::consumed || role == Role::in_place) {
+      device_.copy(working_[p].data, pristine_[p].data, working_[p].span_bytes());
+    }
+  }
+}
+
+void Workload::check(Triangle triangle) {
+  const std::vector<Parameter>& parameters = operation_.parameters;
+  const Index samples = std::min(sample_count, working_.front().count);
+  for (std::size_t p = 0; p < parameters.size(); ++p) {
+    const Role role = parameters[p].role;
+    if (is_read(role)) device_.fetch_samples(pristine_[p], samples, samples_before_[p]);
+    if (is_result(role)) device_.fetch_samples(working_[p], samples, samples_after_[p]);
+  }
+
+  const double tolerance = largest_test_ratio * cell_.n * epsilon(cell_.type);
+  int wrong = 0;
+  int flagged = 0;
+#pragma omp parallel for reduction(+ : wrong, flagged)
+  for (Index s = 0; s < samples; ++s) {
+    Sample sample{std::vector<Matrix>(parameters.size()), std::vector<Matrix>(parameters.size()),
+                  triangle};
+    for (std::size_t p = 0; p < parameters.size(); ++p) {
+      const Parameter parameter = parameters[p];
+      if (is_read(parameter.role)) {
+        sample.before[p] = decode(samples_before_[p], s, working_[p], parameter.item, cell_.type);
+      }
+      if (is_result(parameter.role)) {
+        sample.after[p] = decode(samples_after_[p], s, working_[p], parameter.item, cell_.type);
+      }
+      if (parameter.role == Role::status && norm(sample.after[p]) != 0) ++flagged;
+    }
+    const bool passes = operation_.residual(sample) < tolerance;  // Never true of NaN.
+    if (!passes) ++wrong;
+  }
+
+  if (wrong == 0 && flagged == 0) return;
+  std::ostringstream message;
+  message << "of " << samples << " sampled results, " << wrong << " wrong and " << flagged
+          << " flagged";
+  throw std::runtime_error(message.str());
+}
+
+std::size_t Workload::traffic() const {
+  std::size_t bytes = 0;
+  for (const auto [item, role] : operation_.parameters) {
+    bytes += describe(item, Layout::row).matrix_bytes() * (role == Role::in_place ? 2 : 1);
+  }
+  return bytes;
+}
+
+}  // namespace shoal::scorecard
