@@ -1,0 +1,208 @@
+// The scorecard's rows, checks and errors. Nothing here depends on how long anything takes.
+#include "scorecard/scorecard.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "scorecard/card.hpp"
+#include "scorecard/grid.hpp"
+#include "scorecard/operation.hpp"
+#include "scorecard/peers/peers.hpp"
+#include "scorecard/peers/shared_library.hpp"
+#include "scorecard/shoal_calls.hpp"
+#include "scorecard/timing.hpp"
+#include "support/catch.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+namespace fs = std::filesystem;
+using test::says;
+
+constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
+constexpr Index tiny_batch = 301;  // More than is sampled, and not a whole number of SIMD vectors.
+
+std::vector<Cell> tiny_cells(const std::vector<int>& sizes) {
+  std::vector<Cell> cells = select_cells(backend, {"auto", {}, {}, sizes, ""});
+  for (Cell& cell : cells) cell.count = tiny_batch;
+  return cells;
+}
+
+std::vector<std::string> lines_of(const fs::path& path) {
+  std::vector<std::string> lines;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string row_prefix(const Cell& cell, Layout layout, const std::string& impl) {
+  std::ostringstream text;
+  text << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
+       << to_string(layout) << ',' << impl;
+  return text.str();
+}
+
+/// A card whose CSV file already exists, in a folder of its own.
+struct Card {
+  Card() {
+    fs::create_directory(folder);
+    std::ofstream(path) << "old\n";
+  }
+  ~Card() { fs::remove_all(folder); }
+
+  bool run_cells(const std::vector<Cell>& cells) {
+    CsvFile csv(path);
+    return run_card(*device, field, cells, csv, report);
+  }
+
+  [[nodiscard]] bool kept_old_file() const {
+    return lines_of(path) == std::vector<std::string>{"old"};
+  }
+
+  /// Shoal, with its call changed by `spoil(call, result)`.
+  template <class Spoil>
+  Contender spoiled(const std::string& name, const Spoil& spoil) {
+    return {name, "", [=](const Cell& cell) {
+              const std::vector<Parameter>& parameters = operation(cell.op).parameters;
+              const auto result = std::ranges::find_if(parameters, is_result, &Parameter::role);
+              const auto position = result - parameters.begin();
+              const Variant honest = shoal_contender(backend).variants(cell).front();
+              return Variants{{"", honest.layout, [=](const Operands& operands) -> TimedCall {
+                                 return std::bind_front(spoil, honest.prepare(operands),
+                                                        operands[position]);
+                               }}};
+            }};
+  }
+
+  Contender idle(const std::string& name) {
+    return spoiled(name, [](const TimedCall& /*call*/, const Operand& /*result*/) {});
+  }
+
+  Contender wrong_in_last_entry(const std::string& name) {
+    return spoiled(name, [this](const TimedCall& call, const Operand& result) {
+      call();
+      const std::size_t offset = result.span_bytes() - result.entry_bytes;
+      device->fill_bytes(result.at<char>(0) + offset, 0, result.entry_bytes);
+    });
+  }
+
+  fs::path folder =
+      fs::temp_directory_path() / ("shoal-scorecard-" + std::to_string(std::random_device()()));
+  fs::path path = folder / "card.csv";
+  std::unique_ptr<Device> device = make_device(backend);
+  Field field{shoal_contender(backend), portable_contender(backend), {}};
+  std::ostringstream report;
+};
+
+TEST_CASE_METHOD(Card, "Every variant of every contender passes its check and gets a row") {
+  field.peers = load_peers(*device);
+  const std::vector<Cell> cells = tiny_cells({3, 8, 32});
+  const bool passed = run_cells(cells);
+  INFO(report.str());
+  REQUIRE(passed);
+  CHECK_THAT(report.str(), !says("FAILED"));
+  CHECK_FALSE(fs::exists(path.string() + ".partial"));
+
+  const std::vector<std::string> lines = lines_of(path);
+  REQUIRE(lines.at(0) == "op,type,n,layout,impl,ns_per_matrix");
+  const auto rows = [&](const Cell& cell, Layout layout, const std::string& impl) {
+    const std::string prefix = row_prefix(cell, layout, impl);
+    return std::ranges::count_if(lines, [&](const auto& line) { return line.starts_with(prefix); });
+  };
+  for (const Cell& cell : cells) {
+    INFO(row_prefix(cell, Layout::row, ""));
+    const int other_layouts = cell.type == Type::f64 && cell.n != 3 ? 1 : 0;
+    CHECK(rows(cell, Layout::row, "shoal,") == 1);
+    CHECK(rows(cell, Layout::col, "shoal,") == other_layouts);
+    CHECK(rows(cell, Layout::batch, "shoal,") == other_layouts);
+    CHECK(rows(cell, Layout::row, "portable,") == 1);
+    for (const Contender& peer : field.peers.loaded) {
+      for (const Variant& variant : peer.variants(cell)) {
+        CHECK(rows(cell, variant.layout, peer.name + '-' + variant.name + ',') == 1);
+      }
+    }
+  }
+}
+
+TEST_CASE_METHOD(Card, "A peer with wrong results is reported and gets no row") {
+  // The idle one follows one that is right, whose results it must not inherit.
+  field.peers.loaded = {portable_contender(backend), idle("idle"), wrong_in_last_entry("sloppy")};
+  const std::vector<Cell> cells = tiny_cells({4});
+  REQUIRE(run_cells(cells));
+  CHECK_THAT(report.str(), says("FAILED idle (row): of 256 sampled results, 256 wrong"));
+  CHECK_THAT(report.str(), says("FAILED sloppy (row): of 256 sampled results, 1 wrong"));
+  for (const std::string& line : lines_of(path)) CHECK_THAT(line, !says("idle") && !says("sloppy"));
+}
+
+TEST_CASE_METHOD(Card, "A wrong result of Shoal's fails the run and leaves the old file") {
+  Contender& victim = GENERATE(true, false) ? field.shoal : field.portable;
+  victim = wrong_in_last_entry(victim.name);
+  CHECK_FALSE(run_cells({tiny_cells({4}).front()}));
+  CHECK_THAT(report.str(), says("FAILED " + victim.name));
+  CHECK(kept_old_file());
+}
+
+TEST_CASE_METHOD(Card, "Missing peers are named") {
+  field.peers.missing = {"absent: not in this build"};
+  REQUIRE(run_cells({}));
+  CHECK_THAT(report.str(), says("absent: not in this build"));
+}
+
+TEST_CASE_METHOD(Card, "Bad options are refused, and leave the old file") {
+  CHECK_THROWS_WITH(run({"abacus", {}, {}, {}, path}), says("not \"abacus\""));
+  CHECK_THROWS_WITH(run({"auto", {"gemmm"}, {}, {}, path}), says("no operation \"gemmm\""));
+  CHECK_THROWS_WITH(run({"auto", {}, {"f8"}, {}, path}), says("no type \"f8\""));
+  CHECK_THROWS_WITH(run({"auto", {}, {}, {0}, path}), says("not 0"));
+  CHECK_THROWS_WITH(run({"auto", {}, {}, {}, folder}), says("not a regular file"));
+  CHECK_THROWS_WITH(run({"auto", {}, {}, {}, folder / "no" / "card.csv"}), says("cannot write"));
+  CHECK(kept_old_file());
+}
+
+TEST_CASE("The grid has the main sizes, and awkward ones in f64") {
+  const auto sizes = [](Backend on, Type type) {
+    std::vector<int> found;
+    for (const Cell& cell : select_cells(on, {"auto", {"gemm"}, {}, {}, ""})) {
+      if (cell.type == type) found.push_back(cell.n);
+    }
+    return found;
+  };
+  const auto expected = [](Type type, const std::vector<int>& orders) {
+    return is_enabled(type) ? orders : std::vector<int>();
+  };
+  CHECK(sizes(Backend::cuda, Type::c64) == expected(Type::c64, {4, 8, 16, 32, 64, 128}));
+  CHECK(sizes(Backend::cuda, Type::c128) == expected(Type::c128, {4, 8, 16, 32, 64}));
+  CHECK(sizes(Backend::openmp, Type::f64) ==
+        expected(Type::f64, {3, 4, 6, 8, 12, 16, 24, 32, 33, 48, 64}));
+}
+
+TEST_CASE("A figure is the median of five runs after a warm-up") {
+  const std::vector<double> script{9, 5, 1, 4, 2, 3};
+  std::size_t runs = 0;
+  const auto scripted_run = [&] { return script.at(runs++); };
+
+  SECTION("even if the warm-up is slow") {
+    CHECK(median_seconds("scripted", scripted_run, /*patience=*/6) == 3);
+    CHECK(runs == 6);
+  }
+  SECTION("unless the first run is slow too") {
+    CHECK(median_seconds("scripted", scripted_run, /*patience=*/4) == 5);
+    CHECK(runs == 2);
+  }
+}
+
+TEST_CASE("A peer's library must load, and must itself define what is asked of it") {
+  constexpr auto usual = SharedLibrary::Binding::usual;
+  CHECK_THROWS_WITH(SharedLibrary("/no/libabsent.so", "libabsent.so", usual),
+                    says("/no/libabsent.so"));
+
+  const SharedLibrary library("/no/libm.so.6", "libm.so.6", usual);
+  CHECK(library.function<double(double)>("cos")(0) == 1);
+  CHECK_THROWS_WITH(library.function<void()>("dpotrf_"), says("has no dpotrf_"));
+  CHECK_THROWS_WITH(library.function<void()>("getpid"), says("is answered by"));
+}
+
+}  // namespace
+}  // namespace shoal::scorecard
