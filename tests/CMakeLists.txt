@@ -5,8 +5,12 @@ if(NOT Catch2_FOUND)
 endif()
 find_package(Threads REQUIRED)
 
-# The parts that need no Kokkos. The reference is optimised in every build type, since it takes
-# most of the tests' time.
+# Whatever the build type, the reference is optimised, since it takes most of the tests' time, and
+# the test bodies are not, since they only steer.
+foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEBINFO)
+  string(REGEX REPLACE "-O[0-9]" "" ${flags} "${${flags}}")
+endforeach()
+
 add_library(shoal_test_reference OBJECT
   support/dense.cpp
   support/generator.cpp
@@ -14,10 +18,10 @@ add_library(shoal_test_reference OBJECT
   support/runner.cpp)
 shoal_target_defaults(shoal_test_reference)
 shoal_host_only(shoal_test_reference)
-target_compile_options(shoal_test_reference PRIVATE -O2)
-set_source_files_properties(support/runner.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(shoal_test_reference PUBLIC .)
 target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2)
+set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
+                            PROPERTIES COMPILE_OPTIONS -O2)
 
 set(shoal_test_sources
   operations/cholesky.cpp
@@ -43,10 +47,8 @@ add_executable(shoal_tests support/device_batch.cpp support/every_operation.cpp 
                            ${shoal_test_sources})
 shoal_target_defaults(shoal_tests)
 target_link_libraries(shoal_tests PRIVATE shoal_test_reference Shoal::shoal Threads::Threads)
-# The test bodies only steer, and the headers cost more to compile than they do.
+# The headers cost more to compile than most test files do.
 set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-target_compile_options(shoal_tests PRIVATE -O0)
-set_source_files_properties(support/device_batch.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # One CTest test for each file. Three threads split the batches unevenly.
 foreach(source IN LISTS shoal_test_sources)

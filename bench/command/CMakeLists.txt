@@ -22,8 +22,10 @@ shoal_host_only(shoal_command_host)
 target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
              SHOAL_ENABLE_BENCHMARKS=$<BOOL:${SHOAL_ENABLE_BENCHMARKS}>)
-set_property(SOURCE info.cpp PROPERTY COMPILE_DEFINITIONS
-             SHOAL_KOKKOS_KERNELS_VERSION="${KokkosKernels_VERSION}")
+# In a header, because nvcc_wrapper mangles a quoted definition.
+file(CONFIGURE OUTPUT kokkos_kernels_version.hpp
+     CONTENT "#define SHOAL_KOKKOS_KERNELS_VERSION \"${KokkosKernels_VERSION}\"\n")
+target_include_directories(shoal_command_host PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> calls.cpp runtime.cpp)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal

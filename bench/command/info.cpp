@@ -11,6 +11,7 @@
 #include "command/runtime.hpp"
 #include "command/scalar.hpp"
 #include "command/text.hpp"
+#include "kokkos_kernels_version.hpp"
 
 namespace shoal::command {
 namespace {

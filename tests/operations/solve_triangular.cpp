@@ -90,8 +90,8 @@ TEMPLATE_LIST_TEST_CASE("solve_triangular takes adjoints and vectors, in place",
 TEMPLATE_LIST_TEST_CASE("solve_triangular divides at any scale", "[solve_triangular]", Scalars) {
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
-  const std::array exponents = precision.is_single ? std::array{-149, -130, -80, 41, 80, 126}
-                                                   : std::array{-1074, -1030, -600, 401, 600, 1022};
+  const auto exponents = precision.is_single ? std::vector<int>{-149, -130, -80, 41, 80, 126}
+                                             : std::vector<int>{-1074, -1030, -600, 401, 600, 1022};
   const Number direction(1, precision.is_complex ? 1 : 0);
   for (const int n : kernel_orders) {
     for (const int exponent : exponents) {
