@@ -19,15 +19,10 @@ shoal_scorecard_part(shoal_peers peers.cpp shared_library.cpp)
 shoal_host_only(shoal_peers)
 target_link_libraries(shoal_peers PRIVATE ${CMAKE_DL_LIBS})
 
-# Peers are compiled as Shoal's SIMD kernels are, and like them multiply complex numbers plainly.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-fcx-limited-range SHOAL_COMPILER_HAS_CX_LIMITED_RANGE)
+# Peers are compiled as Shoal's SIMD kernels are.
 set(peer_flags -O3 -ffp-contract=fast -fno-math-errno)
 if(SHOAL_ENABLE_OPENMP)
   list(APPEND peer_flags ${SHOAL_HOST_ISA_FLAGS})
-endif()
-if(SHOAL_COMPILER_HAS_CX_LIMITED_RANGE)
-  list(APPEND peer_flags -fcx-limited-range)
 endif()
 
 # Makes the target shoal_peer_NAME, if the peer is wanted and everything in NEEDS was found.
@@ -99,6 +94,8 @@ if(SHOAL_ENABLE_OPENMP)
     LINK Eigen3::Eigen
     DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG)
   if(TARGET shoal_peer_eigen AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Spares each std::complex product a test for NaN, which Shoal's products do not make either.
+    target_compile_options(shoal_peer_eigen PRIVATE -ffinite-math-only)
     # GCC 12 warns about its own AVX-512 intrinsics, once Eigen has inlined them.
     target_compile_options(shoal_peer_eigen PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
   endif()
