@@ -6,9 +6,10 @@ namespace shoal::detail::cuda {
 namespace {
 
 template <class Size, class T = typename Size::Scalar>
-__global__ __launch_bounds__(Size::threads) void cholesky_kernel(Grid grid,
-                                                                 CholeskyProblem<T> problem,
-                                                                 Walk a_walk, Walk l_walk) {
+__global__ __launch_bounds__(Size::threads,
+                             Size::resident_blocks) void cholesky_kernel(Grid grid,
+                                                                         CholeskyProblem<T> problem,
+                                                                         Walk a_walk, Walk l_walk) {
   constexpr int order = Size::order;
   __shared__ Tile<Size> tile;
   __shared__ PublishedColumns<T, order> published[Size::matrices];

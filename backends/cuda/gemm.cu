@@ -25,9 +25,8 @@ __device__ __forceinline__ void load_column(T (&column)[Size::order], const Line
 /// Each thread makes one column of C: its column of B stays in registers while the rows of A pass
 /// by in shared memory.
 template <class Size, class T = typename Size::Scalar>
-__global__ __launch_bounds__(Size::threads) void gemm_kernel(Grid grid, GemmProblem<T> problem,
-                                                             Walk a_walk, Walk b_walk,
-                                                             Walk c_walk) {
+__global__ __launch_bounds__(Size::threads, Size::resident_blocks) void gemm_kernel(
+    Grid grid, GemmProblem<T> problem, Walk a_walk, Walk b_walk, Walk c_walk) {
   constexpr int order = Size::order;
   constexpr int rows_at_once = 4;  // Independent sums hide the latency of a multiply-add.
   __shared__ Tile<Size> tile;

@@ -18,6 +18,7 @@ struct SizeClass {
   static constexpr int order = N;
   static constexpr int threads = block_tuning(N, sizeof(T)).threads;
   static constexpr int matrices = block_tuning(N, sizeof(T)).matrices;
+  static constexpr int resident_blocks = block_tuning(N, sizeof(T)).resident_blocks;
 };
 
 /// Calls `launch(SizeClass)` with the smallest class that holds `extent`, or declines.

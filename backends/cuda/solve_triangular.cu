@@ -5,7 +5,7 @@ namespace shoal::detail::cuda {
 namespace {
 
 template <class Size, class T = typename Size::Scalar>
-__global__ __launch_bounds__(Size::threads) void solve_triangular_kernel(
+__global__ __launch_bounds__(Size::threads, Size::resident_blocks) void solve_triangular_kernel(
     Grid grid, SolveTriangularProblem<T> problem, Walk l_walk) {
   constexpr int order = Size::order;
   __shared__ Tile<Size> tile;

@@ -6,9 +6,8 @@ namespace shoal::detail::cuda {
 namespace {
 
 template <class Size, class T = typename Size::Scalar>
-__global__ __launch_bounds__(Size::threads) void spd_solve_kernel(Grid grid,
-                                                                  SpdSolveProblem<T> problem,
-                                                                  Walk a_walk) {
+__global__ __launch_bounds__(Size::threads, Size::resident_blocks) void spd_solve_kernel(
+    Grid grid, SpdSolveProblem<T> problem, Walk a_walk) {
   constexpr int order = Size::order;
   __shared__ Tile<Size> tile;
   __shared__ PublishedColumns<T, order> published[Size::matrices];
