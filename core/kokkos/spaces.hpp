@@ -28,10 +28,14 @@
 
 namespace shoal::detail {
 
-#define SHOAL_OR_IS_SPACE(Enabled, Candidate) || std::is_same_v<Enabled, Candidate>
 template <class Space>
-inline constexpr bool is_enabled_space = false SHOAL_FOR_EACH_SPACE(SHOAL_OR_IS_SPACE, Space);
-#undef SHOAL_OR_IS_SPACE
+inline constexpr bool is_enabled_space = false;
+
+#define SHOAL_MARK_ENABLED(Space, ...) \
+  template <>                          \
+  inline constexpr bool is_enabled_space<Space> = true;
+SHOAL_FOR_EACH_SPACE(SHOAL_MARK_ENABLED)
+#undef SHOAL_MARK_ENABLED
 
 template <class Space>
 inline constexpr bool runs_on_host =

@@ -34,6 +34,7 @@ Events record(const Action& action) {
   });
   tools::set_pop_region_callback([] { --events.open_regions; });
   tools::set_allocate_data_callback([](Handle, const char* name, const void*, std::uint64_t bytes) {
+    if (bytes == 0) return;  // Kokkos reports one such for each team launch on CUDA.
     events.allocations.emplace_back(name);
     events.allocated_bytes += bytes;
   });
