@@ -28,15 +28,15 @@ class CholeskyWorker {
 
   void operator()(const Group& group) {
     plan_.a.load(group, factor_);
-    const auto info = lane::cholesky(factor_.slots, plan_.n);
+    const auto info =
+        with_constant_order(plan_.n, [&](auto n) { return lane::cholesky(factor_.slots, n); });
     factor_.slots[plan_.above_diagonal] = Lanes<T>(0);
-    if (any_flagged(info)) {
+    if (store_info(plan_.problem.info, group, info)) {
       for (int slot = 0; slot <= plan_.above_diagonal; ++slot) {
         factor_.slots[slot] = select(info == 0, factor_.slots[slot], not_a_number<Lanes<T>>());
       }
     }
     plan_.l.store(group, factor_);
-    store_info(plan_.problem.info, group, info);
   }
 
  private:

@@ -4,7 +4,7 @@
 #include <omp.h>
 
 #include <shoal/backends/openmp/backend.hpp>
-#include <shoal/backends/openmp/simd.hpp>
+#include <shoal/backends/openmp/shuffle.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 #include <shoal/config.hpp>
 
@@ -36,20 +36,34 @@ void for_each_group(const Queue& queue, const BatchShape& batch, Index entries_p
   run_share(omp_get_thread_num(), omp_get_num_threads());
 }
 
-/// Whether any lane's `info` is not zero.
-template <class Number>
-SHOAL_INLINE bool any_flagged(Simd<Number> info) {
-  bool flagged = false;
-  for (int lane = 0; lane < info.width; ++lane) flagged |= info.lanes[lane] != 0;
-  return flagged;
+/// Calls `kernel(n)`, with a small n as a constant, so that loops too short to pay for their own
+/// counting are unrolled.
+template <int N = max_unrolled_order, class Kernel>
+SHOAL_INLINE auto with_constant_order(int n, const Kernel& kernel) {
+  if constexpr (N < 2) {
+    return kernel(n);
+  } else {
+    return n == N ? kernel(std::integral_constant<int, N>())
+                  : with_constant_order<N - 1>(n, kernel);
+  }
 }
 
+/// Returns whether any lane's `info` is not zero.
 template <class Number>
-SHOAL_INLINE void store_info(const MatrixBatch<int>& batch, const Group& group, Simd<Number> info) {
+SHOAL_INLINE bool store_info(const MatrixBatch<int>& batch, const Group& group, Simd<Number> info) {
+  constexpr int width = Simd<Number>::width;
+  int values[width];
+#pragma omp simd simdlen(width)
+  for (int lane = 0; lane < width; ++lane) values[lane] = static_cast<int>(info.lanes[lane]);
   int* const first = batch.at(group.first).data;
-  for (int member = 0; member < group.size; ++member) {
-    first[member * batch.member_stride()] = static_cast<int>(info.lanes[member]);
+  if (group.size == width && batch.member_stride() == 1) {
+    std::memcpy(first, values, sizeof values);
+  } else {
+    for (int member = 0; member < group.size; ++member) {
+      first[member * batch.member_stride()] = values[member];
+    }
   }
+  return any_nonzero(info);
 }
 
 }  // namespace shoal::detail::openmp

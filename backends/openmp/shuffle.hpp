@@ -39,6 +39,21 @@ SHOAL_INLINE void transpose_square(Simd<Number> (&rows)[Width]) {
   if constexpr (2 * Block < Width) transpose_square<2 * Block>(rows);
 }
 
+template <int Distance>
+constexpr int partner_source(int k) {
+  return k ^ Distance;
+}
+
+template <class Number, int Distance = Simd<Number>::width / 2>
+SHOAL_INLINE bool any_nonzero(Simd<Number> a) {
+  if constexpr (Distance == 0) {
+    return a.lanes[0] != 0;
+  } else {
+    return any_nonzero<Number, Distance / 2>(
+        select(a == 0, shuffle<partner_source<Distance>>(a, a), a));
+  }
+}
+
 template <int Part>
 constexpr int plane_source(int k) {
   return 2 * k + Part;

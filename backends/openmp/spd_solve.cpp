@@ -34,8 +34,7 @@ class SpdSolveWorker {
       substitution_.solve(column);
     });
     const Vector info = select(screen == 0, factor_info_, Vector(info_not_finite));
-    if (any_flagged(info)) blank_flagged_solutions(group, info);
-    store_info(plan_.problem.info, group, info);
+    if (store_info(plan_.problem.info, group, info)) blank_flagged_solutions(group, info);
   }
 
  private:

@@ -50,8 +50,7 @@ class Transfer {
     }
   }
 
-  /// Applies the conjugation. Spare lanes repeat the last member, so they hold ordinary numbers.
-  /// `column` shifts the planned entries to the right.
+  /// Applies the conjugation. `column` shifts the planned entries to the right.
   void load(const Group& group, Buffer& buffer, Index column = 0) const {
     MemoryReal* const first = start(group, column);
     auto* const planes = reinterpret_cast<Vector*>(buffer.slots);
@@ -64,14 +63,15 @@ class Transfer {
       }
       return;
     }
+    MemoryReal* members[width];
+    find_members(members, first, group);
+    const Index ahead = width * member_step_;
     for (const Window& window : *this) {
       Vector square[width];
       SHOAL_UNROLL
       for (int member = 0; member < width; ++member) {
-        MemoryReal* const memory =
-            first + smaller(member, group.size - 1) * member_step_ + window.offset;
-        square[member] = load_masked(memory, window.mask);
-        prefetch_next_group(memory);
+        square[member] = load_masked(members[member] + window.offset, window.mask);
+        prefetch(members[member] + window.offset + ahead);
       }
       transpose_square(square);
       SHOAL_UNROLL
@@ -90,17 +90,20 @@ class Transfer {
       }
       return;
     }
+    Real* members[width];
+    find_members(members, first, group);
+    const Index ahead = width * member_step_;
     for (const Window& window : *this) {
+      const Index offset = window.offset;  // Copied, since a store could change anything.
+      const unsigned mask = window.mask;
       Vector square[width];
       SHOAL_UNROLL
       for (int k = 0; k < width; ++k) square[k] = planes[window.planes[k]];
       transpose_square(square);
       SHOAL_UNROLL
       for (int member = 0; member < width; ++member) {
-        if (member >= group.size) break;
-        Real* const memory = first + member * member_step_ + window.offset;
-        store_masked(memory, window.mask, square[member]);
-        prefetch_next_group(memory);
+        store_masked(members[member] + offset, mask, square[member]);
+        prefetch(members[member] + offset + ahead);
       }
     }
   }
@@ -141,8 +144,18 @@ class Transfer {
     return reinterpret_cast<MemoryReal*>(batch_.at(group.first).data + column * batch_.col_stride);
   }
 
-  SHOAL_INLINE void prefetch_next_group(const Real* memory) const {
-    __builtin_prefetch(memory + width * member_step_, 0, 2);
+  /// Spare lanes repeat the last member. So they hold ordinary numbers, and store what it does.
+  SHOAL_INLINE void find_members(MemoryReal* (&members)[width], MemoryReal* first,
+                                 const Group& group) const {
+    members[0] = first;
+    SHOAL_UNROLL
+    for (int member = 1; member < width; ++member) {
+      members[member] = members[member - 1] + (member < group.size ? member_step_ : 0);
+    }
+  }
+
+  static SHOAL_INLINE void prefetch(const Real* next_group) {
+    __builtin_prefetch(next_group, 0, 2);
   }
 
   [[nodiscard]] const Window* begin() const { return windows_; }

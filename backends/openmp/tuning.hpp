@@ -7,6 +7,8 @@ namespace shoal::detail::openmp {
 /// The largest extent for one matrix per lane. Above it, a group no longer stays near the core.
 inline constexpr int max_order = 32;
 
+inline constexpr int max_unrolled_order = 4;
+
 /// Right-hand sides that are transposed into lanes at a time.
 inline constexpr int column_block = 8;
 
