@@ -1,11 +1,29 @@
 add_library(shoal
   $<TARGET_OBJECTS:shoal_core>
+  apply_q.cpp
   cholesky.cpp
+  cond.cpp
+  copy.cpp
+  det.cpp
+  dot.cpp
+  eigh.cpp
   fill_random.cpp
   gemm.cpp
+  gram.cpp
+  inv.cpp
+  lstsq.cpp
+  lu.cpp
+  lu_solve.cpp
+  matrix_rank.cpp
+  norm.cpp
+  pinv.cpp
+  qr.cpp
+  solve.cpp
   solve_triangular.cpp
   spd_solve.cpp
-  throw_if_flagged.cpp)
+  svd.cpp
+  throw_if_flagged.cpp
+  trace.cpp)
 add_library(Shoal::shoal ALIAS shoal)
 shoal_library_defaults(shoal)
 set_target_properties(shoal PROPERTIES LINKER_LANGUAGE CXX)

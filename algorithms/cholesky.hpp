@@ -14,7 +14,7 @@ template <class Exec, class A, class Factor, class Info>
 Kernel cholesky(const Exec& exec, const A& a, const Factor& factor, const Info& info,
                 const CholeskyOptions& options = {}) {
   using namespace detail;
-  constexpr Misuse misuse = find_misuse<Exec, In<A>, Out<Factor>, InfoOut<Info>>();
+  constexpr Misuse misuse = find_misuse<Exec, In<A>, Out<Factor>, IntOut<Info>>();
   if constexpr (misuse != Misuse::none) {
     return reject<misuse>();
   } else {

@@ -10,7 +10,8 @@
 
 namespace shoal::detail {
 
-/// Each operation specialises this, with `name` and `static void run(space, problem)`.
+/// Has the static functions `name(problem)` and `run(space, problem)`. An operation specialises
+/// either this or the Job of portable/job.hpp.
 template <class Problem>
 struct PortableKernel;
 
@@ -49,7 +50,7 @@ Kernel run(const Launch<Space>& launch, const Problem& problem) {
     }
   }
   if (!launch.choose_only) PortableKernel<Problem>::run(launch.space, problem);
-  return {Backend::portable, PortableKernel<Problem>::name};
+  return {Backend::portable, PortableKernel<Problem>::name(problem)};
 }
 
 }  // namespace shoal::detail

@@ -1,18 +1,21 @@
 #include <shoal/algorithms/fill_random.hpp>
 
 #include <shoal/algorithms/dispatch.hpp>
+#include <shoal/algorithms/portable/launch.hpp>
 
 namespace shoal::detail {
 
 /// On a device an item is an entry, so that stores coalesce. On the host it is a matrix.
 template <class T>
 struct PortableKernel<FillRandomProblem<T>> {
-  static constexpr const char* name = "counter-based generator";
-
   struct EachEntry {};
   struct EachMatrix {};
 
   FillRandomProblem<T> problem;
+
+  static const char* name(const FillRandomProblem<T>& /*problem*/) {
+    return "counter-based generator";
+  }
 
   template <class Space>
   static void run(const Space& space, const FillRandomProblem<T>& problem) {
@@ -20,10 +23,7 @@ struct PortableKernel<FillRandomProblem<T>> {
     const Index items_per_matrix = runs_on_host<Space> ? 1 : problem.out.rows * problem.out.cols;
     const Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Tag> items(
         space, 0, problem.batch.count() * items_per_matrix);
-    Kokkos::parallel_for(problem.label,
-                         Kokkos::Experimental::require(
-                             items, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-                         PortableKernel{problem});
+    Kokkos::parallel_for(problem.label, light_weight(items), PortableKernel{problem});
   }
 
   KOKKOS_FUNCTION void operator()(EachEntry /*tag*/, Index item) const {

@@ -1,13 +1,33 @@
 // Shoal: one dense operation on many small matrices at once. Include this as <shoal/shoal.hpp>.
 #pragma once
 
+#include <shoal/algorithms/apply_q.hpp>
 #include <shoal/algorithms/cholesky.hpp>
 #include <shoal/algorithms/cholesky_solve.hpp>
+#include <shoal/algorithms/cond.hpp>
+#include <shoal/algorithms/copy.hpp>
+#include <shoal/algorithms/det.hpp>
+#include <shoal/algorithms/dot.hpp>
+#include <shoal/algorithms/eigh.hpp>
 #include <shoal/algorithms/fill_random.hpp>
 #include <shoal/algorithms/gemm.hpp>
+#include <shoal/algorithms/gemv.hpp>
+#include <shoal/algorithms/gram.hpp>
+#include <shoal/algorithms/inv.hpp>
+#include <shoal/algorithms/lstsq.hpp>
+#include <shoal/algorithms/lu.hpp>
+#include <shoal/algorithms/lu_solve.hpp>
+#include <shoal/algorithms/matrix_rank.hpp>
+#include <shoal/algorithms/norm.hpp>
+#include <shoal/algorithms/outer.hpp>
+#include <shoal/algorithms/pinv.hpp>
+#include <shoal/algorithms/qr.hpp>
+#include <shoal/algorithms/solve.hpp>
 #include <shoal/algorithms/solve_triangular.hpp>
 #include <shoal/algorithms/spd_solve.hpp>
+#include <shoal/algorithms/svd.hpp>
 #include <shoal/algorithms/throw_if_flagged.hpp>
+#include <shoal/algorithms/trace.hpp>
 #include <shoal/config.hpp>
 #include <shoal/core/error.hpp>
 #include <shoal/core/info.hpp>

@@ -1,8 +1,7 @@
 #include <shoal/algorithms/solve_triangular.hpp>
 
 #include <shoal/algorithms/dispatch.hpp>
-#include <shoal/algorithms/team/launch.hpp>
-#include <shoal/algorithms/team/solve_triangular.hpp>
+#include <shoal/algorithms/portable/tiled_solve.hpp>
 
 namespace shoal::detail {
 
@@ -10,20 +9,22 @@ namespace shoal::detail {
 template <class T>
 struct PortableKernel<SolveTriangularProblem<T>> {
   using Scalar = T;
-  using Tiles = team::ProductTiles<T>;
-  static constexpr const char* name = "team per block of columns";
-  static constexpr Index side = team::tile_side<T>;
+  using Tiles = tiled::ProductTiles<T>;
+  static constexpr Index side = tiled::tile_side<T>;
 
   SolveTriangularProblem<T> problem;
   Index tiles_across = divide_rounding_up(problem.x.cols, side);
+
+  static const char* name(const SolveTriangularProblem<T>& /*problem*/) {
+    return "team per block of columns";
+  }
 
   template <class Space>
   static void run(const Space& space, const SolveTriangularProblem<T>& problem) {
     const PortableKernel kernel{problem};
     const Index n = problem.x.rows;
     const TeamWork work{.items = problem.batch.count() * kernel.tiles_across,
-                        .rows = smaller(n, side),
-                        .cols = smaller(problem.x.cols, side),
+                        .shape = tiled::team_shape<T>(n, problem.x.cols),
                         .scratch_elements = Tiles::elements(n, problem.x.cols, n)};
     TeamLaunch(space, work).run(problem.label, kernel);
   }
@@ -31,10 +32,10 @@ struct PortableKernel<SolveTriangularProblem<T>> {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, ItemRange items, T* scratch) const {
     const Tiles tiles(scratch, problem.x.rows, problem.x.cols, problem.x.rows);
-    for (Index item = items.begin; item < items.end; ++item) {
+    for (Index item = items.begin; item < items.end; item += items.step) {
       const BatchIndex index = problem.batch.index(item / tiles_across);
-      team::substitute(team, problem.l.at(index), problem.sweeps, problem.b.at(index),
-                       problem.x.at(index), item % tiles_across * side, tiles);
+      tiled::substitute(team, problem.l.at(index), problem.sweeps, problem.b.at(index),
+                        problem.x.at(index), item % tiles_across * side, tiles);
     }
   }
 };

@@ -1,75 +1,37 @@
 #include <shoal/algorithms/spd_solve.hpp>
 
-#include <shoal/algorithms/dispatch.hpp>
-#include <shoal/algorithms/team/cholesky.hpp>
-#include <shoal/algorithms/team/launch.hpp>
-#include <shoal/algorithms/team/solve_triangular.hpp>
-#include <shoal/core/kokkos/workspace.hpp>
+#include <shoal/algorithms/dense/cholesky.hpp>
+#include <shoal/algorithms/portable/column_blocks.hpp>
+#include <shoal/algorithms/portable/job.hpp>
 
 namespace shoal::detail {
 
-/// Each team keeps one factor, in scratch memory where it fits and otherwise in the workspace.
 template <class T>
-struct PortableKernel<SpdSolveProblem<T>> {
-  using Scalar = T;
-  using Tiles = team::ProductTiles<T>;
-  static constexpr const char* name = "team per matrix";
-  static constexpr Index side = team::tile_side<T>;
+struct Job<SpdSolveProblem<T>> {
+  const SpdSolveProblem<T>& problem;
+  Matrix<T> l;
+  ColumnBlocks<T> blocks;
+  LastMatrix<T> last;
+  int factor_info = 0;
 
-  SpdSolveProblem<T> problem;
-  T* workspace;
+  KOKKOS_FUNCTION Job(const SpdSolveProblem<T>& given, Arena<T>& arena)
+      : problem(given), l(arena.matrix_like(given.a)), blocks(arena, given.x) {}
 
-  template <class Space>
-  static void run(const Space& space, const SpdSolveProblem<T>& problem) {
-    const Index n = problem.a.rows;
-    const std::size_t factor_bytes = n * n * sizeof(T);
-    TeamWork work{.items = problem.batch.count(),
-                  .rows = n,
-                  .cols = smaller(problem.x.cols, side),
-                  .scratch_elements = Tiles::elements(n, problem.x.cols, n)};
-    const bool in_scratch = work.scratch_elements * sizeof(T) + factor_bytes <= max_scratch_bytes;
-    if (in_scratch) {
-      work.scratch_elements += n * n;
-    } else {
-      work.max_teams = larger<Index>(1, static_cast<Index>(max_workspace_bytes / factor_bytes));
-    }
-    const TeamLaunch launch(space, work);
-    const Workspace<Space> workspace(space, in_scratch ? 0 : launch.team_count() * factor_bytes,
-                                     problem.label);
-    launch.run(problem.label, PortableKernel{problem, static_cast<T*>(workspace.data())});
+  [[nodiscard]] Outline outline() const {
+    return {.rows = l.rows, .cols = l.cols, .shares_work = problem.a.member_stride() == 0};
   }
 
-  template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, ItemRange items, T* scratch) const {
-    const Index n = problem.a.rows;
-    const Tiles tiles(scratch, n, problem.x.cols, n);
-    T* const memory = workspace != nullptr ? workspace + team.league_rank() * n * n
-                                           : scratch + Tiles::elements(n, problem.x.cols, n);
-    const Matrix<T> factor = team::dense_matrix(memory, n, n);
-
-    const T* factored = nullptr;
-    int factor_info = 0;
-    for (Index item = items.begin; item < items.end; ++item) {
-      const BatchIndex index = problem.batch.index(item);
-      const Matrix<const T> a = problem.a.at(index);
-      if (a.data != factored) {  // A broadcast matrix keeps its factor.
-        factor_info = team::cholesky(team, a, factor);
-        factored = a.data;
-      }
-
-      const Matrix<const T> b = problem.b.at(index);
-      const Matrix<T> x = problem.x.at(index);
-      const int info = team::all_finite(team, b, Part::all) ? factor_info : info_not_finite;
-      if (info != 0) {
-        team::fill(team, x, Part::all, not_a_number<T>());
-      } else if (n > 0) {
-        for (Index column = 0; column < x.cols; column += side) {
-          team::substitute(team, factor.read_only(), {.forward = true, .backward = true}, b, x,
-                           column, tiles);
-        }
-      }
-      Kokkos::single(Kokkos::PerTeam(team), [&] { *problem.info.at(index).data = info; });
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, const Item& item) {
+    if (last.changes_to(item.of(problem.a))) {
+      dense::copy(worker, item.of(problem.a), l, Part::lower);
+      factor_info = dense::cholesky(worker, l);
     }
+    const int info = blocks.solve(
+        worker, item.of(problem.b), item.of(problem.x), factor_info, [&](const Matrix<T>& x) {
+          return dense::finish_spd_solve(worker, l.read_only(), factor_info, x);
+        });
+    item.store(worker, problem.info, info);
   }
 };
 

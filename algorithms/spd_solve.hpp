@@ -14,7 +14,7 @@ template <class Exec, class A, class B, class X, class Info>
 Kernel spd_solve(const Exec& exec, const A& a, const B& b, const X& x, const Info& info,
                  const SpdSolveOptions& options = {}) {
   using namespace detail;
-  constexpr Misuse misuse = find_misuse_in_solve<Exec, A, B, X, InfoOut<Info>>();
+  constexpr Misuse misuse = find_misuse_in_solve<Exec, A, B, X, IntOut<Info>>();
   if constexpr (misuse != Misuse::none) {
     return reject<misuse>();
   } else {

@@ -67,8 +67,8 @@ void throw_for_first_flag(const Space& space, const Array<const int>& info_array
                       first, info);
 }
 
-#define SHOAL_INSTANTIATE(Space, ...) \
+#define SHOAL_INSTANTIATE_ON(Space, ...) \
   template void throw_for_first_flag(const Space&, const Array<const int>&);
-SHOAL_FOR_EACH_SPACE(SHOAL_INSTANTIATE)
+SHOAL_FOR_EACH_SPACE(SHOAL_INSTANTIATE_ON)
 
 }  // namespace shoal::detail

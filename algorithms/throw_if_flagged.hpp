@@ -16,7 +16,7 @@ void throw_for_first_flag(const Space& space, const Array<const int>& info_array
 template <class Exec, class Info>
 void throw_if_flagged(const Exec& exec, const Info& info) {
   using namespace detail;
-  constexpr Misuse misuse = find_misuse<Exec, InfoIn<Info>>();
+  constexpr Misuse misuse = find_misuse<Exec, IntIn<Info>>();
   if constexpr (misuse != Misuse::none) {
     reject<misuse>();
   } else {

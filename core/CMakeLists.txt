@@ -1,11 +1,31 @@
 add_library(shoal_core OBJECT
   call.cpp
   overlap.cpp
+  apply_q.cpp
   cholesky.cpp
   cholesky_solve.cpp
+  cond.cpp
+  copy.cpp
+  det.cpp
+  dot.cpp
+  eigh.cpp
   fill_random.cpp
   gemm.cpp
+  gemv.cpp
+  gram.cpp
+  inv.cpp
+  lstsq.cpp
+  lu.cpp
+  lu_solve.cpp
+  matrix_rank.cpp
+  norm.cpp
+  outer.cpp
+  pinv.cpp
+  qr.cpp
+  solve.cpp
   solve_triangular.cpp
-  spd_solve.cpp)
+  spd_solve.cpp
+  svd.cpp
+  trace.cpp)
 shoal_library_defaults(shoal_core)
 shoal_host_only(shoal_core)

@@ -13,8 +13,6 @@ inline constexpr int max_rank = max_batch_rank + 2;
 struct Dimension {
   Index extent = 1;
   Index stride = 0;  ///< In elements. May be negative.
-
-  friend bool operator==(const Dimension&, const Dimension&) = default;
 };
 
 struct ArrayLayout {

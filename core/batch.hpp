@@ -67,11 +67,11 @@ struct MatrixBatch : Matrix<T> {
   /// The step between the members of a Group.
   SHOAL_INLINE Index member_stride() const { return batch_strides[0]; }
 
-  MatrixBatch transposed() const { return with(Matrix<T>::transposed()); }
-  MatrixBatch adjoint() const { return with(Matrix<T>::adjoint()); }
+  SHOAL_INLINE MatrixBatch transposed() const { return with(Matrix<T>::transposed()); }
+  SHOAL_INLINE MatrixBatch adjoint() const { return with(Matrix<T>::adjoint()); }
 
   /// The same steps, from another first matrix.
-  MatrixBatch with(const Matrix<T>& first) const {
+  SHOAL_INLINE MatrixBatch with(const Matrix<T>& first) const {
     MatrixBatch result = *this;
     static_cast<Matrix<T>&>(result) = first;
     return result;

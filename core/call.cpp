@@ -14,6 +14,9 @@ constexpr double max_offset = 0x1p58;
 /// A first batch dimension shorter than this leaves SIMD lanes and CUDA threads idle.
 constexpr Index extent_that_fills_groups = 32;
 
+/// Leaves a loop over an int room for its last step.
+constexpr Index max_factored_extent = Index{1} << 30;
+
 std::string format_item(Holds holds, Index rows, Index cols) {
   if (holds == Holds::vectors) return "vectors of length " + std::to_string(rows);
   return std::to_string(rows) + "x" + std::to_string(cols) + " matrices";
@@ -72,6 +75,19 @@ void Call::require_shape(const Operand& operand, Index rows, Index cols) const {
   }
 }
 
+void Call::require_int_extents(const Operand& operand) const {
+  if (std::max(operand.rows().extent, operand.cols().extent) > max_factored_extent) {
+    fail(std::string(operand.name) + " has too many rows or columns to factor: the limit is " +
+         std::to_string(max_factored_extent));
+  }
+}
+
+void Call::require_valid(const RankRule& rule, const Operand& matrix) const {
+  if (!rule.is_valid()) fail("rtol and atol must not be negative or NaN");
+  if (rule.hermitian) require_square(matrix);
+  require_int_extents(matrix);
+}
+
 void Call::check_layout(const Operand& operand) const {
   const ArrayLayout& layout = operand.layout();
   double elements = 1;
@@ -110,7 +126,8 @@ void Call::check_memory(const Operand& output) const {
   for (const Operand* other : *this) {
     if (other == &output || !provably_overlap(output.footprint, other->footprint)) continue;
     const bool replaceable = other == output.may_replace;
-    if (replaceable && same_elements(output.footprint, other->footprint)) continue;
+    const int free_extent = output.replaces_leading_rows ? output.item_rank() - 1 : no_dimension;
+    if (replaceable && same_elements(output.footprint, other->footprint, free_extent)) continue;
     fail(std::string("the output ") + output.name + " overlaps " + other->name +
          (replaceable ? "; to work in place, pass the same View for both" : ""));
   }

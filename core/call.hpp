@@ -5,7 +5,9 @@
 #include <string>
 
 #include <shoal/core/batch.hpp>
+#include <shoal/core/coefficient.hpp>
 #include <shoal/core/operand.hpp>
+#include <shoal/core/rank.hpp>
 
 namespace shoal::detail {
 
@@ -32,6 +34,19 @@ class Call {
   void require_square(const Operand& operand) const;
   /// Requires each of the operand's matrices (or vectors, of one column) to have this shape.
   void require_shape(const Operand& operand, Index rows, Index cols) const;
+
+  /// Requires a matrix whose rows and columns an int can count, as pivots and `info` do.
+  void require_int_extents(const Operand& operand) const;
+
+  template <class T>
+  [[nodiscard]] T coefficient(const char* name, Coefficient value) const {
+    if (!fits_scalar<T>(value)) {
+      fail(std::string(name) + " has an imaginary part, but the matrices are real");
+    }
+    return to_scalar<T>(value);
+  }
+
+  void require_valid(const RankRule& rule, const Operand& matrix) const;
 
   [[nodiscard]] const BatchShape& batch() const { return batch_; }
 

@@ -27,9 +27,6 @@ CholeskyProblem<T> make_cholesky_problem(const Array<const T>& a_array,
   return problem;
 }
 
-#define SHOAL_INSTANTIATE(T, ...)                                                           \
-  template CholeskyProblem<T> make_cholesky_problem(const Array<const T>&, const Array<T>&, \
-                                                    const Array<int>&, const CholeskyOptions&);
-SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+SHOAL_INSTANTIATE(make_cholesky_problem)
 
 }  // namespace shoal::detail

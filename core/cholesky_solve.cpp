@@ -16,18 +16,14 @@ SolveTriangularProblem<T> make_cholesky_solve_problem(const Array<const T>& fact
   const Call call(label, {&system.a, &system.b, &system.x}, system.hint());
   system.check_shapes(call);
 
-  const auto factor = call.describe(system.a);
   return {label,
           call.batch(),
-          upper ? factor.adjoint() : factor,
+          as_lower(call.describe(system.a), options.triangle),
           call.describe(system.b),
           call.describe(system.x),
           {.forward = true, .backward = true}};
 }
 
-#define SHOAL_INSTANTIATE(T, ...)                                 \
-  template SolveTriangularProblem<T> make_cholesky_solve_problem( \
-      const Array<const T>&, const Array<const T>&, const Array<T>&, const CholeskySolveOptions&);
-SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+SHOAL_INSTANTIATE(make_cholesky_solve_problem)
 
 }  // namespace shoal::detail

@@ -5,10 +5,10 @@
 
 namespace shoal::detail {
 
-/// Laid out like std::complex and Kokkos::complex, and aligned only as its parts are. With SIMD
-/// vectors for parts, it holds a real and an imaginary plane. Division is in divisor.hpp.
+/// Stands in for std::complex and Kokkos::complex in memory, aligned only as its parts are. With
+/// SIMD vectors for parts, it holds a real and an imaginary plane. Division is in divisor.hpp.
 template <class Real>
-struct Complex {
+struct __attribute__((may_alias)) Complex {
   Real re;
   Real im;
 
@@ -16,6 +16,7 @@ struct Complex {
   SHOAL_INLINE constexpr Complex(Real real) : re(real), im(0) {}
   SHOAL_INLINE constexpr Complex(Real real, Real imaginary) : re(real), im(imaginary) {}
 
+  friend SHOAL_INLINE Complex operator-(Complex a) { return {-a.re, -a.im}; }
   friend SHOAL_INLINE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
   friend SHOAL_INLINE Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
   friend SHOAL_INLINE Complex operator*(Complex a, Real b) { return {a.re * b, a.im * b}; }

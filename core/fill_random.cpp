@@ -17,9 +17,6 @@ FillRandomProblem<T> make_fill_random_problem(const Array<T>& out_array, Holds h
   return {call.batch(), call.describe(out), options};
 }
 
-#define SHOAL_INSTANTIATE(T, ...)                                                \
-  template FillRandomProblem<T> make_fill_random_problem(const Array<T>&, Holds, \
-                                                         const FillRandomOptions&);
-SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+SHOAL_INSTANTIATE(make_fill_random_problem)
 
 }  // namespace shoal::detail

@@ -12,11 +12,10 @@ struct GemmOptions {
 
 namespace detail {
 
-/// C = alpha·A·B + beta·C. When alpha is zero, so is the inner dimension, and the reverse.
+/// C = alpha·A·B + beta·C. gemv, outer and gram reduce to it too, hence the label that varies.
 template <class T>
 struct GemmProblem {
-  static constexpr const char* label = "shoal::gemm";
-
+  const char* label;
   BatchShape batch;
   MatrixBatch<const T> a;
   MatrixBatch<const T> b;
@@ -28,11 +27,18 @@ struct GemmProblem {
     return batch.count() > 0 && c.rows > 0 && c.cols > 0 && !(a.cols == 0 && beta == T(1));
   }
 
+  /// Kernels rely on this: alpha is zero exactly when the inner dimension is.
+  [[nodiscard]] GemmProblem normalised() const {
+    if (alpha != T(0) && a.cols > 0) return *this;
+    return {label, batch, a.with(a.left_columns(0)), b.with(b.top_rows(0)), c, T(0), beta};
+  }
+
   [[nodiscard]] Index largest_extent() const { return larger(larger(c.rows, c.cols), a.cols); }
 
-  /// Cᵀ = Bᵀ·Aᵀ: the same work, for a kernel that prefers C's other orientation.
-  [[nodiscard]] GemmProblem transposed() const {
-    return {batch, b.transposed(), a.transposed(), c.transposed(), alpha, beta};
+  /// The same work, as Cᵀ = Bᵀ·Aᵀ if need be, such that C's columns are what lies side by side.
+  [[nodiscard]] GemmProblem row_major() const {
+    if (distance_of(c.col_stride) <= distance_of(c.row_stride)) return *this;
+    return {label, batch, b.transposed(), a.transposed(), c.transposed(), alpha, beta};
   }
 };
 

@@ -34,6 +34,11 @@ struct LinearSystem {
 
   void check_shapes(const Call& call, Side side = Side::left) const {
     call.require_square(a);
+    check_right_hand_side(call, side);
+  }
+
+  /// Requires B to match the matrix's rows, and X to match B.
+  void check_right_hand_side(const Call& call, Side side) const {
     const Index n = a.rows().extent;
     if (solves_rows(side)) {
       call.require_shape(b, b.rows().extent, n);

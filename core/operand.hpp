@@ -15,6 +15,8 @@ struct Operand {
   bool written;
   /// The input, if any, that this output may be the same View as.
   const Operand* may_replace;
+  /// Either of the two may also be the leading rows of the other.
+  bool replaces_leading_rows = false;
 
   [[nodiscard]] const ArrayLayout& layout() const { return *footprint.layout; }
 

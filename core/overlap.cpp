@@ -115,10 +115,13 @@ bool provably_overlaps_itself(const ArrayLayout& layout) {
   return false;
 }
 
-bool same_elements(const Footprint& first, const Footprint& second) {
+bool same_elements(const Footprint& first, const Footprint& second, int free_extent) {
   if (first.data != second.data || first.element_size != second.element_size) return false;
   for (int d = 0; d < max_rank; ++d) {
-    if (first.layout->from_last(d) != second.layout->from_last(d)) return false;
+    const Dimension a = first.layout->from_last(d);
+    const Dimension b = second.layout->from_last(d);
+    const bool in_step = a.stride == b.stride || std::min(a.extent, b.extent) == 1;
+    if (!in_step || (a.extent != b.extent && d != free_extent)) return false;
   }
   return true;
 }

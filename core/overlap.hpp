@@ -18,7 +18,10 @@ bool provably_overlap(const Footprint& first, const Footprint& second);
 /// Whether two different indices lead to the same element.
 bool provably_overlaps_itself(const ArrayLayout& layout);
 
-/// Whether each index leads to the same element in both.
-bool same_elements(const Footprint& first, const Footprint& second);
+inline constexpr int no_dimension = -1;
+
+/// Whether each index leads to the same element in both. They may differ in the extent of one
+/// dimension, counted from the last.
+bool same_elements(const Footprint& first, const Footprint& second, int free_extent = no_dimension);
 
 }  // namespace shoal::detail

@@ -34,8 +34,12 @@ concept RealValue = !is_complex<Value>;
 template <std::floating_point Number>
 struct Limits {
   static constexpr Number nan = std::numeric_limits<Number>::quiet_NaN();
+  static constexpr Number infinity = std::numeric_limits<Number>::infinity();
   static constexpr Number epsilon = std::numeric_limits<Number>::epsilon();
   static constexpr Number smallest_normal = std::numeric_limits<Number>::min();
+  static constexpr int digits = std::numeric_limits<Number>::digits;
+  /// 2 to this power, and its inverse, are normal numbers.
+  static constexpr int max_exponent = std::numeric_limits<Number>::max_exponent - 2;
 };
 
 template <std::floating_point Number>

@@ -32,10 +32,6 @@ SolveTriangularProblem<T> make_solve_triangular_problem(const Array<const T>& a_
   return {label, call.batch(), lower ? a : a.adjoint(), b, x, sweeps};
 }
 
-#define SHOAL_INSTANTIATE(T, ...)                                    \
-  template SolveTriangularProblem<T> make_solve_triangular_problem(  \
-      const Array<const T>&, const Array<const T>&, const Array<T>&, \
-      const SolveTriangularOptions&);
-SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+SHOAL_INSTANTIATE(make_solve_triangular_problem)
 
 }  // namespace shoal::detail

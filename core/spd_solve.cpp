@@ -17,15 +17,10 @@ SpdSolveProblem<T> make_spd_solve_problem(const Array<const T>& a_array,
                   system.hint());
   system.check_shapes(call);
 
-  const auto a = call.describe(system.a);
-  return {call.batch(), options.triangle == Triangle::upper ? a.adjoint() : a,
+  return {call.batch(), as_lower(call.describe(system.a), options.triangle),
           call.describe(system.b), call.describe(system.x), call.describe(info)};
 }
 
-#define SHOAL_INSTANTIATE(T, ...)                                                                  \
-  template SpdSolveProblem<T> make_spd_solve_problem(const Array<const T>&, const Array<const T>&, \
-                                                     const Array<T>&, const Array<int>&,           \
-                                                     const SpdSolveOptions&);
-SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE)
+SHOAL_INSTANTIATE(make_spd_solve_problem)
 
 }  // namespace shoal::detail

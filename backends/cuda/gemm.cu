@@ -65,9 +65,7 @@ __global__ __launch_bounds__(Size::threads, Size::resident_blocks) void gemm_ker
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& given) {
-  // Threads take columns of C, so those should be what lies side by side.
-  const bool column_major = std::abs(given.c.row_stride) < std::abs(given.c.col_stride);
-  const GemmProblem<T> problem = column_major ? given.transposed() : given;
+  const GemmProblem<T> problem = given.row_major();
   const Walk c_walk = walk_for(problem.c) == Walk::members ? Walk::members : Walk::columns;
   return with_size_class<T>(queue, problem.largest_extent(), "one column per thread",
                             [&]<class Size>(Size) {

@@ -20,7 +20,9 @@ enum class Misuse {
   unknown_scalar,
   disabled_scalar,
   mixed_scalars,
-  info_not_int,
+  not_real_part,
+  not_int,
+  no_such_norm,
   read_only_output,
   too_few_dimensions,
   too_many_dimensions,
@@ -40,7 +42,11 @@ Kernel reject() {
                 "shoal: this scalar type was left out of SHOAL_SCALARS when Shoal was built");
   static_assert(Found != Misuse::mixed_scalars,
                 "shoal: the matrices and vectors of a call must have the same scalar type");
-  static_assert(Found != Misuse::info_not_int, "shoal: info must hold int");
+  static_assert(Found != Misuse::not_real_part,
+                "shoal: eigenvalues, singular values and norms must have the matrices' real type");
+  static_assert(Found != Misuse::not_int, "shoal: info, pivots and ranks must hold int");
+  static_assert(Found != Misuse::no_such_norm,
+                "shoal: the result of norm must have one or two dimensions fewer than its input");
   static_assert(Found != Misuse::read_only_output,
                 "shoal: an output cannot be const, or come from adjoint or broadcast");
   static_assert(Found != Misuse::too_few_dimensions,
@@ -50,23 +56,32 @@ Kernel reject() {
   return {};
 }
 
+/// The type of an operand's entries, given the scalar type of the call.
+enum class Entries { scalar, real, integer };
+
 /// One parameter of an operation: the argument's type, and what the operation does with it.
-template <class Argument, Holds Items, bool Written, bool Info>
+template <class Argument, Holds Items, Entries Kind, bool Written>
 struct Parameter {
   using Operand = Argument;
   static constexpr int item_rank = static_cast<int>(Items);
+  static constexpr Entries entries = Kind;
   static constexpr bool written = Written;
-  static constexpr bool is_info = Info;
 };
 
 template <class Argument, Holds Items = Holds::matrices>
-using In = Parameter<Argument, Items, false, false>;
+using In = Parameter<Argument, Items, Entries::scalar, false>;
 template <class Argument, Holds Items = Holds::matrices>
-using Out = Parameter<Argument, Items, true, false>;
+using Out = Parameter<Argument, Items, Entries::scalar, true>;
+template <class Argument, Holds Items>
+using RealOut = Parameter<Argument, Items, Entries::real, true>;
+template <class Argument, Holds Items = Holds::scalars>
+using IntIn = Parameter<Argument, Items, Entries::integer, false>;
+template <class Argument, Holds Items = Holds::scalars>
+using IntOut = Parameter<Argument, Items, Entries::integer, true>;
+
+/// For an operation on single entries, which takes operands of any rank.
 template <class Argument>
-using InfoIn = Parameter<Argument, Holds::scalars, false, true>;
-template <class Argument>
-using InfoOut = Parameter<Argument, Holds::scalars, true, true>;
+inline constexpr Holds innermost = static_cast<Holds>(smaller(rank_of<Argument>(), 2));
 
 template <class Space, class CallScalar, class P>
 constexpr Misuse misuse_of_parameter() {
@@ -77,8 +92,10 @@ constexpr Misuse misuse_of_parameter() {
   if (!Kokkos::SpaceAccessibility<Space, typename P::Operand::memory_space>::accessible) {
     return Misuse::unreachable;
   }
-  if (P::is_info) {
-    if (!std::is_same_v<Scalar, int>) return Misuse::info_not_int;
+  if (P::entries == Entries::integer) {
+    if (!std::is_same_v<Scalar, int>) return Misuse::not_int;
+  } else if (P::entries == Entries::real) {
+    if (!std::is_same_v<Scalar, RealOf<CallScalar>>) return Misuse::not_real_part;
   } else {
     if (!is_known_scalar<Scalar>) return Misuse::unknown_scalar;
     if (!std::is_same_v<Scalar, CallScalar>) return Misuse::mixed_scalars;

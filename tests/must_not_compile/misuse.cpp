@@ -23,7 +23,7 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   shoal::gemm(exec, Kokkos::View<int**>(), Kokkos::View<int**>(), Kokkos::View<int**>());
 #elif defined(MIXED_SCALARS)   // the matrices and vectors of a call must have the same scalar type
   shoal::solve_triangular(exec, a, Kokkos::View<float**>(), Kokkos::View<double**>());
-#elif defined(INFO_NOT_INT)    // info must hold int
+#elif defined(INFO_NOT_INT)    // info, pivots and ranks must hold int
   shoal::cholesky(exec, a, c, Kokkos::View<long*>());
 #elif defined(CONST_OUTPUT)    // an output cannot be const, or come from adjoint or broadcast
   shoal::spd_solve(exec, a, a, Kokkos::View<const double***>(), info);

@@ -1,9 +1,6 @@
 // How a block's threads share out a group of matrices, so that a warp's accesses coalesce.
 #pragma once
 
-#include <cstdlib>
-#include <limits>
-
 #include <shoal/backends/cuda/thread/memory.cuh>
 #include <shoal/core/batch.hpp>
 
@@ -15,12 +12,9 @@ enum class Walk { columns, rows, members };
 /// Neighbouring threads take whatever is closest in memory.
 template <class T>
 Walk walk_for(const MatrixBatch<T>& batch) {
-  const auto distance = [](Index stride) {
-    return stride == 0 ? std::numeric_limits<Index>::max() : std::abs(stride);
-  };
-  const Index between_columns = distance(batch.col_stride);
-  const Index between_rows = distance(batch.row_stride);
-  if (distance(batch.member_stride()) < smaller(between_columns, between_rows))
+  const Index between_columns = distance_of(batch.col_stride);
+  const Index between_rows = distance_of(batch.row_stride);
+  if (distance_of(batch.member_stride()) < smaller(between_columns, between_rows))
     return Walk::members;
   return between_rows < between_columns ? Walk::rows : Walk::columns;
 }

@@ -1,8 +1,9 @@
+// Triangular solves of any size, a tile at a time.
 #pragma once
 
 #include <type_traits>
 
-#include <shoal/algorithms/team/gemm.hpp>
+#include <shoal/algorithms/portable/tiles.hpp>
 #include <shoal/core/divisor.hpp>
 #include <shoal/core/solve_triangular.hpp>
 
@@ -12,7 +13,7 @@
 #include <KokkosBatched_Trsm_TeamVector_Impl.hpp>
 // clang-format on
 
-namespace shoal::detail::team {
+namespace shoal::detail::tiled {
 
 /// Solves with a diagonal block of a triangular matrix, in place on the tile `x`.
 template <Triangle Shape, class Team, class T>
@@ -27,12 +28,15 @@ KOKKOS_INLINE_FUNCTION void solve_diagonal_block(const Team& team, const Matrix<
                               batched::Trans::NoTranspose, batched::Diag::NonUnit,
                               batched::Algo::Trsm::Unblocked>;
 
-  const Matrix<T> tile = dense_matrix(memory, block.rows, block.cols);
-  for_each_entry(team, tile, Part::lower, [&](Index major, Index minor) {
-    const Index i = lower ? major : minor;
-    const Index j = lower ? minor : major;
-    tile(i, j) = unit_diagonal && i == j ? T(1) : block.value(i, j);
-  });
+  const Matrix<T> tile = tile_at(memory, block.rows, block.cols);
+  dense::for_each_entry(
+      WholeTeam<Team>{team}, tile,
+      [&](Index major, Index minor) {
+        const Index i = lower ? major : minor;
+        const Index j = lower ? minor : major;
+        tile(i, j) = unit_diagonal && i == j ? T(1) : block.value(i, j);
+      },
+      Part::lower);
   Trsm::invoke(team, RealOf<T>(1), as_view(tile), as_view(x));
   team.team_barrier();
 }
@@ -56,7 +60,7 @@ KOKKOS_INLINE_FUNCTION void sweep(const Team& team, const Matrix<const T>& a, bo
     }
     solve_diagonal_block<Shape>(team, a.block(row, row, side, side), unit_diagonal, unknowns,
                                 tiles.left);
-    copy(team, unknowns, x.block(row, 0, side, x.cols));
+    dense::copy(WholeTeam<Team>{team}, unknowns, x.block(row, 0, side, x.cols));
   }
 }
 
@@ -76,4 +80,4 @@ KOKKOS_INLINE_FUNCTION void substitute(const Team& team, const Matrix<const T>& 
   }
 }
 
-}  // namespace shoal::detail::team
+}  // namespace shoal::detail::tiled

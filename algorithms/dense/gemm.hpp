@@ -1,0 +1,76 @@
+#pragma once
+
+#include <shoal/algorithms/dense/entries.hpp>
+
+namespace shoal::detail::dense {
+
+/// C = alpha·A·B + beta·C, a few entries at a time. A zero coefficient keeps what it multiplies
+/// from being read.
+template <class T>
+struct Product {
+  T alpha;
+  Matrix<const T> a;
+  Matrix<const T> b;
+  T beta;
+  Matrix<T> c;
+
+  /// Writes an entry of C, given its sum of products.
+  SHOAL_INLINE void finish(Index i, Index j, T sum) const {
+    T entry = depth() > 0 ? alpha * sum : T(0);
+    if (beta != T(0)) add_product(entry, beta, c(i, j));
+    c(i, j) = entry;
+  }
+
+  /// Computes Rows×Cols entries in registers. C is cut into equal bands of rows and of columns, and
+  /// this takes place (i, j) of each, so that neighbouring lanes read neighbouring entries.
+  template <int Rows, int Cols>
+  SHOAL_INLINE void compute(Index i, Index j) const {
+    const Index row_band = divide_rounding_up(c.rows, Rows);
+    const Index col_band = divide_rounding_up(c.cols, Cols);
+    T sums[Rows * Cols];
+    SHOAL_UNROLL
+    for (int s = 0; s < Rows * Cols; ++s) sums[s] = T(0);
+
+    for (Index p = 0; p < depth(); ++p) {
+      // Past the edge, the last row or column is read again and the result dropped.
+      T left[Rows];
+      T right[Cols];
+      SHOAL_UNROLL
+      for (int r = 0; r < Rows; ++r) left[r] = a.value(smaller(i + r * row_band, c.rows - 1), p);
+      SHOAL_UNROLL
+      for (int k = 0; k < Cols; ++k) right[k] = b.value(p, smaller(j + k * col_band, c.cols - 1));
+      SHOAL_UNROLL
+      for (int s = 0; s < Rows * Cols; ++s) add_product(sums[s], left[s / Cols], right[s % Cols]);
+    }
+
+    SHOAL_UNROLL
+    for (int s = 0; s < Rows * Cols; ++s) {
+      const Index row = i + s / Cols * row_band;
+      const Index col = j + s % Cols * col_band;
+      if (row < c.rows && col < c.cols) finish(row, col, sums[s]);
+    }
+  }
+
+  SHOAL_INLINE Index depth() const { return alpha == T(0) ? 0 : a.cols; }
+};
+
+template <class Worker, class T>
+KOKKOS_FUNCTION void gemm(const Worker& worker, const Product<T>& product) {
+  for_each_entry(worker, product.c,
+                 [&](Index i, Index j) { product.template compute<1, 1>(i, j); });
+}
+
+/// Σ x[i]·y[i], with each vector's own conjugation.
+template <class Worker, class T>
+KOKKOS_FUNCTION T dot(const Worker& worker, const Matrix<const T>& x, const Matrix<const T>& y) {
+  return fold_entries<Sum<T>>(worker, x,
+                              [&](Index i, Index) { return x.value(i, 0) * y.value(i, 0); });
+}
+
+template <class Worker, class T>
+KOKKOS_FUNCTION T trace(const Worker& worker, const Matrix<const T>& a) {
+  return fold_entries<Sum<T>>(worker, a.block(0, 0, a.cols, smaller<Index>(a.cols, 1)),
+                              [&](Index i, Index) { return a.value(i, i); });
+}
+
+}  // namespace shoal::detail::dense

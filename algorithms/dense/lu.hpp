@@ -1,0 +1,93 @@
+// Gaussian elimination with partial pivoting.
+#pragma once
+
+#include <shoal/algorithms/dense/scaling.hpp>
+#include <shoal/core/divisor.hpp>
+#include <shoal/core/info.hpp>
+
+namespace shoal::detail::dense {
+
+/// The largest candidate, and the first of equals, as in LAPACK.
+template <class Real>
+struct BestPivot {
+  Real size;
+  int row;
+
+  static SHOAL_INLINE BestPivot start() { return {-1, -1}; }
+  static SHOAL_INLINE BestPivot join(BestPivot a, BestPivot b) {
+    return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
+  }
+};
+
+/// Leaves the worker unsynchronised.
+template <class Worker, class T>
+SHOAL_INLINE void exchange_rows(const Worker& worker, const Matrix<T>& a, int first, int second) {
+  if (first == second) return;
+  worker.for_all(Index{0}, a.cols, [&](Index j) { exchange(a(first, j), a(second, j)); });
+}
+
+/// Replaces a finite A with L and U, and calls `on_pivot(step, row)` for each exchange of rows.
+/// Returns the 1-based position of the first zero pivot, or 0. It goes on past one.
+template <class Worker, class T, class OnPivot>
+SHOAL_INLINE int eliminate(const Worker& worker, const Matrix<T>& a, const OnPivot& on_pivot) {
+  using Pivot = BestPivot<RealOf<T>>;
+  const int m = static_cast<int>(a.rows);
+  const int n = static_cast<int>(a.cols);
+  int info = 0;
+  for (int k = 0; k < smaller(m, n); ++k) {
+    const Pivot best = worker.template fold_lanes<Pivot>(k, m, [&](int i) {
+      return Pivot{pivot_size(a(i, k)), i};
+    });
+    const int row = larger(best.row, k);  // There is no best among NaNs, which overflow can make.
+    const T pivot = a(row, k);
+    worker.sync();
+    exchange_rows(worker, a, k, row);
+    on_pivot(k, row);
+    worker.sync();
+    if (best.size == 0) {
+      if (info == 0) info = k + 1;
+      continue;
+    }
+
+    // True division, so that a multiple of the pivot's row cancels exactly.
+    worker.for_all(k + 1, m, [&](int i) { a(i, k) = a(i, k) / pivot; });
+    worker.sync();
+    worker.for_threads(k + 1, n, [&](int j) {
+      const T above = a(k, j);
+      worker.for_lanes(k + 1, m, [&](int i) { subtract_product(a(i, j), a(i, k), above); });
+    });
+    worker.sync();
+  }
+  return info;
+}
+
+/// An `on_pivot` that keeps the pivots. They may be stored as any number type.
+template <class Worker, class Pivot>
+struct RecordPivots {
+  const Worker& worker;
+  const Matrix<Pivot>& pivots;
+
+  SHOAL_INLINE void operator()(int step, int row) const {
+    worker.once([&] { pivots[step] = static_cast<Pivot>(row); });
+  }
+};
+
+/// P·A = L·U, in place. Returns `info`.
+template <class Worker, class T>
+KOKKOS_FUNCTION int lu(const Worker& worker, const Matrix<T>& a, const Matrix<int>& pivots) {
+  if (all_finite(worker, a)) return eliminate(worker, a, RecordPivots<Worker, int>{worker, pivots});
+  fill_with_nan(worker, a);
+  for_each_entry(worker, pivots, [&](Index i, Index) { pivots[i] = static_cast<int>(i); });
+  return info_not_finite;
+}
+
+/// Eliminates at a scale where nothing overflows.
+template <class Worker, class T, class OnPivot>
+SHOAL_INLINE Factored eliminate_in_range(const Worker& worker, const Matrix<T>& a,
+                                         const OnPivot& on_pivot) {
+  const Scaling scaling = bring_into_range<Arithmetic::sums>(worker, a);
+  if (!scaling.finite) return {info_not_finite, 0};
+  return {eliminate(worker, a, on_pivot), scaling.exponent};
+}
+
+}  // namespace shoal::detail::dense

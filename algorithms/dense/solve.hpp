@@ -1,0 +1,88 @@
+// Solving and inverting with LU factors.
+#pragma once
+
+#include <shoal/algorithms/dense/lu.hpp>
+#include <shoal/algorithms/dense/solve_triangular.hpp>
+
+namespace shoal::detail::dense {
+
+/// X = P·X, or Pᵀ·X if `undo`. One lane takes each column through all the exchanges.
+template <class Worker, class Pivot, class T>
+KOKKOS_FUNCTION void permute_rows(const Worker& worker, const Matrix<Pivot>& pivots, bool undo,
+                                  const Matrix<T>& x) {
+  worker.for_all(Index{0}, x.cols, [&](Index j) {
+    for (Index step = 0; step < pivots.rows; ++step) {
+      const Index k = undo ? pivots.rows - 1 - step : step;
+      exchange(x(k, j), x(static_cast<Index>(pivots[k]), j));
+    }
+  });
+  worker.sync();
+}
+
+/// X = (L·U)⁻¹·X, or (L·U)⁻ᵀ·X if `factors` is given transposed.
+template <class Worker, class T>
+SHOAL_INLINE void substitute_lu(const Worker& worker, const Matrix<const T>& factors,
+                                bool transposed, const Matrix<T>& x) {
+  solve_triangular(worker, factors, Triangle::lower, !transposed, x);
+  solve_triangular(worker, factors, Triangle::upper, transposed, x);
+}
+
+/// X = op(A)⁻¹·X, from A's factors. A pivot that names no row makes X NaN.
+template <class Worker, class T, class Pivot>
+KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& factors,
+                              const Matrix<const Pivot>& pivots, Op op, const Matrix<T>& x) {
+  const int stray_pivots = fold_entries<Sum<int>>(worker, pivots, [&](Index i, Index) {
+    return pivots[i] < 0 || static_cast<Index>(pivots[i]) >= x.rows ? 1 : 0;
+  });
+  if (stray_pivots > 0) return fill_with_nan(worker, x);
+
+  const bool transposed = op != Op::plain;
+  if (!transposed) permute_rows(worker, pivots, false, x);
+  substitute_lu(worker, with_op(op, factors), transposed, x);
+  if (transposed) permute_rows(worker, pivots, true, x);
+}
+
+/// The second half of solve: replaces P·B with X or with NaN, and returns the system's `info`.
+template <class Worker, class T>
+SHOAL_INLINE int finish_solve(const Worker& worker, const Matrix<const T>& factors,
+                              Factored factored, const Matrix<T>& b) {
+  const Scaling scaling = bring_into_range<Arithmetic::sums>(worker, b);
+  const int info = scaling.finite ? factored.info : info_not_finite;
+  if (info != 0) {
+    fill_with_nan(worker, b);
+    return info;
+  }
+  substitute_lu(worker, factors, false, b);
+  scale(worker, b, scaling.exponent - factored.exponent);
+  return 0;
+}
+
+/// Replaces B with A⁻¹·B, destroying A. B's rows move with A's, so no pivots need a place.
+template <class Worker, class T>
+SHOAL_INLINE int solve(const Worker& worker, const Matrix<T>& a, const Matrix<T>& b) {
+  const Factored factored = eliminate_in_range(
+      worker, a, [&](int step, int row) { exchange_rows(worker, b, step, row); });
+  return finish_solve(worker, a.read_only(), factored, b);
+}
+
+SHOAL_INLINE constexpr Index inv_workspace(Index n) { return n; }
+
+/// X = A⁻¹, destroying A. It solves X·A = I, which keeps that residual small, as LAPACK's does.
+template <class Worker, class T>
+KOKKOS_FUNCTION int inv(const Worker& worker, const Matrix<T>& a, const Matrix<T>& x, T* work) {
+  // Real numbers, since the workspace is not made of ints.
+  using Real = RealOf<T>;
+  const Matrix<Real> pivots = columns_at(reinterpret_cast<Real*>(work), a.rows);
+  const Factored factored =
+      eliminate_in_range(worker, a, RecordPivots<Worker, Real>{worker, pivots});
+  if (factored.info != 0) {
+    fill_with_nan(worker, x);
+    return factored.info;
+  }
+  set_identity(worker, x);
+  lu_solve(worker, a.read_only(), pivots.read_only(), Op::transpose, x.transposed());
+  scale(worker, x, -factored.exponent);
+  return 0;
+}
+
+}  // namespace shoal::detail::dense

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <shoal/core/gemm.hpp>
+
+namespace shoal {
+
+struct GemvOptions {
+  Coefficient alpha = 1;  ///< With zero, A and x are not read.
+  Coefficient beta = 0;   ///< With zero, y is not read.
+};
+
+namespace detail {
+
+template <class T>
+GemmProblem<T> make_gemv_problem(const Array<const T>& a_array, const Array<const T>& x_array,
+                                 const Array<T>& y_array, const GemvOptions& options);
+
+}  // namespace detail
+}  // namespace shoal

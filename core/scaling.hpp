@@ -1,0 +1,82 @@
+// Sizes of scalars, and exact scaling by powers of two, for staying within the number range.
+#pragma once
+
+#include <cmath>
+
+#include <shoal/core/complex.hpp>
+
+namespace shoal::detail {
+
+/// x·2^exponent
+template <class T>
+SHOAL_INLINE T times_power_of_two(T x, int exponent) {
+  if (exponent == 0) return x;
+  if constexpr (is_complex<T>) {
+    return {std::ldexp(x.re, exponent), std::ldexp(x.im, exponent)};
+  } else {
+    return std::ldexp(x, exponent);
+  }
+}
+
+/// The e for which size·2^−e lies in [1/2, 1), or zero for a size of zero.
+template <std::floating_point Real>
+SHOAL_INLINE int exponent_of(Real size) {
+  int exponent = 0;
+  std::frexp(size, &exponent);
+  return exponent;
+}
+
+/// A power of two that makes numbers up to this size safe to square and sum. Usually one.
+template <std::floating_point Real>
+SHOAL_INLINE Real scale_for_squares(Real size) {
+  constexpr auto safe = static_cast<Real>(Limits<Real>::digits > 24 ? 0x1p400 : 0x1p30);
+  if (1 / safe < size && size < safe) return 1;
+  constexpr int limit = Limits<Real>::max_exponent;
+  return times_power_of_two(Real(1), -larger(-limit, smaller(limit, exponent_of(size))));
+}
+
+template <class T>
+SHOAL_INLINE RealOf<T> imaginary_part(T x) {
+  if constexpr (is_complex<T>) {
+    return x.im;
+  } else {
+    return 0;
+  }
+}
+
+/// Unguarded: the caller has scaled.
+template <class T>
+SHOAL_INLINE RealOf<T> squared_modulus(T x) {
+  if constexpr (is_complex<T>) {
+    return x.re * x.re + x.im * x.im;
+  } else {
+    return x * x;
+  }
+}
+
+template <class T>
+SHOAL_INLINE RealOf<T> modulus(T x) {
+  if constexpr (is_complex<T>) {
+    return std::hypot(x.re, x.im);
+  } else {
+    return magnitude(x);
+  }
+}
+
+/// |re| + |im|, by which LAPACK chooses pivots.
+template <class T>
+SHOAL_INLINE RealOf<T> pivot_size(T x) {
+  if constexpr (is_complex<T>) {
+    return magnitude(x.re) + magnitude(x.im);
+  } else {
+    return magnitude(x);
+  }
+}
+
+/// NaN if either is.
+template <std::floating_point Real>
+SHOAL_INLINE Real larger_or_nan(Real a, Real b) {
+  return a < b || std::isnan(b) ? b : a;
+}
+
+}  // namespace shoal::detail
