@@ -6,6 +6,7 @@ endif()
 
 # Everything that can do without Kokkos, and so without nvcc.
 add_library(shoal_command_host OBJECT
+  determinant.cpp
   host_memory.cpp
   info.cpp
   job.cpp

@@ -80,6 +80,7 @@ class ShapeMatcher {
 
   [[nodiscard]] std::string axes_of(const Parameter& parameter) const {
     std::string axes(parameter.axes);
+    if (flags_.hermitian) std::ranges::replace(axes, 'm', 'n');
     if (parameter.holds_columns && solves_vectors_) axes.pop_back();
     if (parameter.holds_columns && flags_.right) std::ranges::reverse(axes);
     return axes;

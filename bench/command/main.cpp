@@ -1,5 +1,7 @@
 // The shoal command: its arguments, and its exit status.
 
+#include <cmath>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <memory>
@@ -17,6 +19,7 @@
 #include "command/operation.hpp"
 #include "command/run.hpp"
 #include "command/runtime.hpp"
+#include "command/text.hpp"
 
 #if SHOAL_ENABLE_BENCHMARKS
 #include "scorecard/scorecard.hpp"
@@ -35,6 +38,27 @@ std::vector<std::string> backend_names() {
   return names;
 }
 
+double parse_tolerance(std::string_view flag, const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0' || !std::isfinite(value) || value < 0) {
+    throw Failure(concat(flag, " takes a finite number that is not negative, not '", text, "'"));
+  }
+  return value;
+}
+
+void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {
+  if (flag.value == nullptr) {
+    command.add_flag(flag.name, flags.*flag.field, flag.help);
+    return;
+  }
+  const auto store = [flag, &flags](const std::string& text) {
+    flags.*flag.field = true;
+    flags.tolerances.*flag.value = parse_tolerance(flag.name, text);
+  };
+  command.add_option_function<std::string>(flag.name, store, flag.help)->type_name("TOL");
+}
+
 void add_run(CLI::App& app, int& status) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App* command = app.add_subcommand("run", "Apply an operation to NumPy .npy files");
@@ -50,9 +74,7 @@ void add_run(CLI::App& app, int& status) {
   command->add_option("--backend", options->backend, "Where to run (default: auto)")
       ->type_name("NAME")
       ->check(CLI::IsMember(backend_names()));
-  for (const FlagSpelling& flag : flag_spellings) {
-    command->add_flag(flag.name, options->flags.*flag.field, flag.help);
-  }
+  for (const FlagSpelling& flag : flag_spellings) add_flag(*command, flag, options->flags);
   command->footer(
       "Operations:\n" + describe_operations() +
       "\nUp to four leading dimensions are the batch, and broadcast as in NumPy.\n"

@@ -1,10 +1,12 @@
 // One matrix of an operand, read in extended precision and as the operation reads it.
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include <shoal/core/options.hpp>
 
@@ -15,6 +17,11 @@ namespace shoal::command {
 /// Its range also holds the squares and products of any doubles, so nothing needs scaling.
 using WideReal = long double;
 using Wide = std::complex<WideReal>;
+
+/// The square of the modulus, without the root that std::norm may take.
+inline WideReal squared(Wide value) {
+  return value.real() * value.real() + value.imag() * value.imag();
+}
 
 /// Copies nothing. A vector is one column, and a scalar is 1×1.
 class Matrix {
@@ -28,8 +35,43 @@ class Matrix {
     for (const Index coordinate : coordinates) offset_ += coordinate * operand.layout.strides[d++];
   }
 
+  static Matrix identity(Index order) { return Matrix(order); }
+
+  [[nodiscard]] Scalar scalar() const { return operand_->scalar; }
   [[nodiscard]] Index rows() const { return rows_.extent; }
   [[nodiscard]] Index cols() const { return cols_.extent; }
+  [[nodiscard]] bool empty() const { return rows() == 0 || cols() == 0; }
+
+  [[nodiscard]] WideReal frobenius_norm() const {
+    WideReal sum = 0;
+    for (Index i = 0; i < rows(); ++i) {
+      for (Index j = 0; j < cols(); ++j) sum += squared((*this)(i, j));
+    }
+    return std::sqrt(sum);
+  }
+
+  /// The top left corner.
+  [[nodiscard]] Matrix leading(Index row_count, Index col_count) const {
+    Matrix result = *this;
+    result.rows_.extent = row_count;
+    result.cols_.extent = col_count;
+    return result;
+  }
+
+  /// Row i is this matrix's row order[i]. The order must outlive the result.
+  [[nodiscard]] Matrix with_row_order(const std::vector<Index>& order) const {
+    Matrix result = *this;
+    result.rows_.order = order.data();
+    return result;
+  }
+
+  /// The square matrix with this vector on its diagonal.
+  [[nodiscard]] Matrix as_diagonal() const {
+    Matrix result = *this;
+    result.form_ = Form::diagonal;
+    result.cols_ = {rows(), 0};
+    return result;
+  }
 
   [[nodiscard]] Matrix adjoint() const {
     Matrix result = *this;
@@ -50,6 +92,8 @@ class Matrix {
   }
 
   Wide operator()(Index i, Index j) const {
+    if (form_ == Form::identity) return i == j ? 1 : 0;
+    if (form_ == Form::diagonal) return i == j ? stored(i, i) : 0;
     if (form_ == Form::general || (lower_ ? i > j : i < j)) return stored(i, j);
     if (form_ == Form::hermitian) return i == j ? stored(i, i).real() : std::conj(stored(j, i));
     if (i != j) return 0;
@@ -57,7 +101,24 @@ class Matrix {
   }
 
  private:
-  enum class Form : std::uint8_t { general, triangular, unit_triangular, hermitian };
+  enum class Form : std::uint8_t {
+    general,
+    triangular,
+    unit_triangular,
+    hermitian,
+    diagonal,
+    identity
+  };
+
+  struct Axis {
+    Index extent;
+    Index stride;
+    const Index* order = nullptr;
+
+    [[nodiscard]] Index offset(Index i) const { return (order == nullptr ? i : order[i]) * stride; }
+  };
+
+  explicit Matrix(Index order) : rows_{order, 0}, cols_{order, 0}, form_(Form::identity) {}
 
   [[nodiscard]] Matrix with_form(Form form, Triangle triangle) const {
     Matrix result = *this;
@@ -67,7 +128,7 @@ class Matrix {
   }
 
   [[nodiscard]] Wide stored(Index i, Index j) const {
-    const Wide value = load(offset_ + i * rows_.stride + j * cols_.stride);
+    const Wide value = load(offset_ + rows_.offset(i) + cols_.offset(j));
     return conjugated_ ? std::conj(value) : value;
   }
 
@@ -87,9 +148,9 @@ class Matrix {
     }
   }
 
-  const Operand* operand_;
-  detail::Dimension rows_;
-  detail::Dimension cols_;
+  const Operand* operand_ = nullptr;
+  Axis rows_;
+  Axis cols_;
   Index offset_ = 0;
   Form form_ = Form::general;
   bool lower_ = true;

@@ -38,7 +38,8 @@ std::vector<std::string_view> names_of(const Range& items) {
 std::string synopsis(const Operation& operation) {
   std::string text = concat(operation.name, " ", join(names_of(operation.inputs()), " "));
   for (const FlagSpelling& flag : flag_spellings) {
-    if (operation.accepted.*flag.field) text += concat(" [", flag.name, "]");
+    if (!(operation.accepted.*flag.field)) continue;
+    text += concat(" [", flag.name, flag.value == nullptr ? "]" : " TOL]");
   }
   return text;
 }

@@ -45,7 +45,8 @@ constexpr Parameter solution(std::string_view name, std::string_view axes) {
   return {name, axes, true, Entries::scalar, true};
 }
 
-constexpr Parameter info_result(std::string_view breakdown) {
+/// Without a breakdown, the operation gives no positive entry.
+constexpr Parameter info_result(std::string_view breakdown = {}) {
   return {"info", "", true, Entries::integer, false, breakdown};
 }
 

@@ -13,16 +13,6 @@ namespace {
 
 using Column = std::vector<Wide>;
 
-WideReal squared(Wide value) { return value.real() * value.real() + value.imag() * value.imag(); }
-
-WideReal frobenius_norm(const Matrix& matrix) {
-  WideReal sum = 0;
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index j = 0; j < matrix.cols(); ++j) sum += squared(matrix(i, j));
-  }
-  return std::sqrt(sum);
-}
-
 Column multiply(const Matrix& matrix, const Column& column) {
   Column product(matrix.rows());
   for (Index i = 0; i < matrix.rows(); ++i) {
@@ -58,7 +48,7 @@ class ProductColumns {
   /// The product of the factors' norms, with the last factor cut down to the columns taken.
   [[nodiscard]] WideReal scale() const {
     WideReal product = std::sqrt(taken_squares_);
-    for (const Matrix& factor : leading_) product *= frobenius_norm(factor);
+    for (const Matrix& factor : leading_) product *= factor.frobenius_norm();
     return product;
   }
 
@@ -70,7 +60,7 @@ class ProductColumns {
 
 }  // namespace
 
-void Residual::compare(Product left, Product right) {
+void Residual::compare(Product left, Product right, WideReal allowance) {
   const Index rows = left.begin()->rows();
   const Index cols = std::prev(left.end())->cols();
   if (rows == 0 || cols == 0 || std::isnan(worst_)) return;
@@ -88,15 +78,16 @@ void Residual::compare(Product left, Product right) {
     const Column b = right_columns.take(j);
     for (Index i = 0; i < rows; ++i) squares += squared(a[i] - b[i]);
     work_ += work;
-    if (!std::isfinite(squares)) {
-      worst_ = std::numeric_limits<double>::quiet_NaN();
-      return;
-    }
+    if (!std::isfinite(squares)) return record(squares, 0);
   }
-  if (squares == 0) return;
-  const WideReal relative = std::sqrt(squares) / (left_columns.scale() + right_columns.scale());
-  worst_ = std::max(worst_, static_cast<double>(relative));
+  const WideReal excess = std::sqrt(squares) - allowance;
+  if (excess > 0) record(excess / (left_columns.scale() + right_columns.scale()), work);
+}
+
+void Residual::record(WideReal relative, Index work) {
   work_ += work;
+  worst_ = std::isfinite(relative) ? std::max(worst_, static_cast<double>(relative))
+                                   : std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace shoal::command

@@ -16,18 +16,32 @@ class Residual {
   static constexpr Index budget = Index{1} << 23;
 
   /// Measures ‖left − right‖ / (‖left₁‖·‖left₂‖… + ‖right₁‖·‖right₂‖…) in the Frobenius norm. If
-  /// that alone would exceed the budget, it takes evenly spaced columns.
-  void compare(Product left, Product right);
+  /// that alone would exceed the budget, it takes evenly spaced columns. A difference up to
+  /// `allowance` is intended, and only the excess counts.
+  void compare(Product left, Product right, WideReal allowance = 0);
+
+  /// Compares Qᴴ·Q with the identity.
+  void compare_with_orthonormal(const Matrix& q) {
+    compare({q.adjoint(), q}, {Matrix::identity(q.cols())});
+  }
+
+  /// Takes in a relative error that was measured in another way, at this many multiply-adds.
+  void record(WideReal relative, Index work);
+
+  /// For a check that is far over the budget, and cannot be sampled.
+  void give_up() { gave_up_ = true; }
 
   /// NaN once any comparison has met NaN or infinity.
   [[nodiscard]] double worst() const { return worst_; }
   [[nodiscard]] Index work() const { return work_; }
   [[nodiscard]] bool skipped_columns() const { return skipped_columns_; }
+  [[nodiscard]] bool gave_up() const { return gave_up_; }
 
  private:
   double worst_ = 0;
   Index work_ = 0;
   bool skipped_columns_ = false;
+  bool gave_up_ = false;
 };
 
 }  // namespace shoal::command

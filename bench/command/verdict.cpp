@@ -70,6 +70,7 @@ std::string describe_residual(const Job& job) {
     if (info.flags(place)) continue;
     check_matrix(job, place, residual);
     ++checked;
+    if (residual.gave_up()) return "none (too large to check)";
     if (std::isnan(residual.worst())) {
       return "not finite (an input or a result holds NaN or infinity)";
     }
@@ -90,7 +91,8 @@ double residual_scratch_bytes(const Job& job) {
     longest = std::max({longest, extents[Layout::rows], extents[Layout::cols]});
   }
   constexpr double columns_held = 3;
-  return columns_held * sizeof(Wide) * static_cast<double>(longest);
+  constexpr double row_order = sizeof(Index);
+  return (columns_held * sizeof(Wide) + row_order) * static_cast<double>(longest);
 }
 
 std::optional<std::string> describe_flagged(const Job& job) {

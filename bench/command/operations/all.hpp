@@ -3,9 +3,20 @@
 
 #include "command/operations/cholesky.hpp"
 #include "command/operations/cholesky_solve.hpp"
+#include "command/operations/det.hpp"
+#include "command/operations/eigh.hpp"
 #include "command/operations/gemm.hpp"
+#include "command/operations/gemv.hpp"
+#include "command/operations/inv.hpp"
+#include "command/operations/lstsq.hpp"
+#include "command/operations/lu.hpp"
+#include "command/operations/pinv.hpp"
+#include "command/operations/qr.hpp"
+#include "command/operations/slogdet.hpp"
+#include "command/operations/solve.hpp"
 #include "command/operations/solve_triangular.hpp"
 #include "command/operations/spd_solve.hpp"
+#include "command/operations/svd.hpp"
 
 namespace shoal::command {
 
@@ -14,9 +25,20 @@ struct DefinitionList {};
 
 using AllDefinitions = DefinitionList<  //
     Gemm,                               //
+    Gemv,                               //
     Cholesky,                           //
     CholeskySolve,                      //
     SpdSolve,                           //
-    SolveTriangular>;
+    SolveTriangular,                    //
+    Lu,                                 //
+    Solve,                              //
+    Inv,                                //
+    Det,                                //
+    Slogdet,                            //
+    Qr,                                 //
+    Lstsq,                              //
+    Pinv,                               //
+    Eigh,                               //
+    Svd>;
 
 }  // namespace shoal::command
