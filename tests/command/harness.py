@@ -65,6 +65,12 @@ def adjoint(a):
     return a.conj().swapaxes(-1, -2)
 
 
+def hide_other_triangle(a, upper, diagonal_too=False):
+    """Puts NaN wherever the operation must not read."""
+    below = np.tri(a.shape[-1], k=0 if diagonal_too else -1, dtype=bool)
+    return np.where(below if upper else below.T, np.nan, a).astype(a.dtype)
+
+
 def npy_bytes(header, data=b""):
     """A version 1.0 file with any header text."""
     text = header.encode() + b"\n"
@@ -114,8 +120,10 @@ class CommandTest(unittest.TestCase):
         return np.load(self.out / f"{name}.npy")
 
     def assert_result(self, name, expected):
-        """The result has the expected type and shape, and its values to rounding."""
-        actual = self.result(name)
+        self.assert_close(self.result(name), expected)
+
+    def assert_close(self, actual, expected):
+        """It has the expected type and shape, and the expected values to rounding."""
         self.assertEqual((actual.dtype, actual.shape), (expected.dtype, expected.shape))
         tolerance = 200 * np.finfo(expected.dtype).eps * np.abs(expected).max(initial=0)
         np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance)

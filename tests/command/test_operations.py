@@ -3,17 +3,11 @@
 import itertools
 
 import numpy as np
-from harness import CommandTest, adjoint, backends, needs, rows, scalars
+from harness import CommandTest, adjoint, backends, hide_other_triangle, needs, rows, scalars
 
 
 def solve_vectors(a, b):
     return np.linalg.solve(a, b[..., None])[..., 0]
-
-
-def hide_other_triangle(a, upper, diagonal_too=False):
-    """Puts NaN wherever the operation must not read."""
-    below = np.tri(a.shape[-1], k=0 if diagonal_too else -1, dtype=bool)
-    return np.where(below if upper else below.T, np.nan, a).astype(a.dtype)
 
 
 class EveryBackend(CommandTest):

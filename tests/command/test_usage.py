@@ -44,6 +44,9 @@ class Usage(CommandTest):
             ("run cholesky a.npy a.npy --out out", "takes 1 input, not 2"),
             ("run gemm a.npy a.npy --out out --upper", "--upper does not apply to gemm"),
             ("run spd_solve a.npy a.npy --out out --right", "--right does not apply"),
+            ("run svd a.npy --out out --rtol 0.1", "--rtol does not apply to svd"),
+            ("run lstsq a.npy a.npy --out out --hermitian", "lstsq A B [--rtol TOL] [--atol TOL]"),
+            ("run pinv a.npy --out out --atol", "--atol"),
             ("run cholesky a.npy --out out --backend tpu", "tpu"),
             ("run cholesky a.npy --out out --fast", "--fast"),
         ):
