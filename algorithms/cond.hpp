@@ -5,8 +5,8 @@
 
 namespace shoal {
 
-/// The real condition numbers (…) of A (…, m, n). That of a singular matrix is infinite, and is not
-/// flagged. `info` (…) is as for `svd`.
+/// The real condition numbers (…) of A (…, m, n). That of a singular matrix is
+/// about 1/ε or infinite, and is not flagged. `info` (…) is as for `svd`.
 template <class Exec, class A, class Result, class Info>
 Kernel cond(const Exec& exec, const A& a, const Result& result, const Info& info,
             const CondOptions& options = {}) {

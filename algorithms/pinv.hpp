@@ -5,7 +5,8 @@
 
 namespace shoal {
 
-/// The pseudo-inverses X (…, n, m) of A (…, m, n). `info` (…) is as for `svd`.
+/// The pseudo-inverses X (…, n, m) of A (…, m, n). X may be A itself, if square.
+/// `info` (…) is as for `svd`.
 template <class Exec, class A, class X, class Info>
 Kernel pinv(const Exec& exec, const A& a, const X& x, const Info& info,
             const PinvOptions& options = {}) {

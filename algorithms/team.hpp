@@ -6,7 +6,7 @@
 // shoal::serial::f(…) is the same function for one thread.
 //
 // Operands are Views of rank 2, or of rank 1 for vectors and single right-hand sides, and must not
-// overlap. A wrong shape aborts with a message.
+// overlap unless the function says so. A wrong shape aborts with a message.
 #pragma once
 
 #include <shoal/algorithms/team/direct_solvers.hpp>

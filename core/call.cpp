@@ -154,7 +154,7 @@ void Call::plan_batch(BatchOrder order) {
   for (int d = 0; d < max_batch_rank; ++d) {
     if (result_->batch(d).extent == 1) continue;
     int place = count++;
-    while (order == BatchOrder::fastest && place > 0 && is_faster(d, dimensions[place - 1])) {
+    while (order != BatchOrder::as_given && place > 0 && is_faster(d, dimensions[place - 1])) {
       dimensions[place] = dimensions[place - 1];
       --place;
     }
@@ -170,7 +170,9 @@ void Call::plan_batch(BatchOrder order) {
     batch_.extents[batch_rank_ - 1] *= result_->batch(d).extent;
   }
 
-  if (order == BatchOrder::fastest && batch_rank_ > 1 &&
+  const bool shares = order == BatchOrder::sharing_first_operand &&
+                      operands_.front()->batch(source_of_[0]).stride == 0;
+  if (order != BatchOrder::as_given && !shares && batch_rank_ > 1 &&
       batch_.extents[0] < extent_that_fills_groups) {
     Index* const longest = std::max_element(batch_.extents, batch_.extents + batch_rank_);
     std::swap(source_of_[0], source_of_[longest - batch_.extents]);

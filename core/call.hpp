@@ -15,6 +15,9 @@ namespace shoal::detail {
 enum class BatchOrder {
   /// Whatever suits the strides, the first operand's most of all.
   fastest,
+  /// The same, but members that share the first operand stay neighbours even if they are few, so
+  /// that they can share its factors.
+  sharing_first_operand,
   /// The caller's, last dimension fastest, for when a matrix's position has a meaning.
   as_given,
 };

@@ -5,7 +5,6 @@
 namespace shoal {
 
 struct DetOptions {};
-struct SlogdetOptions {};
 
 namespace detail {
 

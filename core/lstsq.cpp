@@ -14,7 +14,7 @@ LstsqProblem<T> make_lstsq_problem(const Array<const T>& a_array, const Array<co
   const TypedOperand rank("rank", rank_array, Holds::scalars);
   const TypedOperand info("info", info_array, Holds::scalars);
   const Call call(LstsqProblem<T>::label, {&system.a, &system.b, &system.x, &rank, &info},
-                  system.hint());
+                  system.hint(), BatchOrder::sharing_first_operand);
   const RankRule rule{options.rtol, options.atol};
   call.require_valid(rule, system.a);
   call.require_shape(system.b, system.a.rows().extent, system.b.cols().extent);

@@ -16,7 +16,9 @@ MatrixRankProblem<T> make_matrix_rank_problem(const Array<const T>& a_array,
   const Call call(MatrixRankProblem<T>::label, {&a, &rank, &info});
   const RankRule rule{options.rtol, options.atol, options.hermitian};
   call.require_valid(rule, a);
-  return {call.batch(), call.describe(a), call.describe(rank), call.describe(info), rule};
+  const Triangle given = options.hermitian ? options.triangle : Triangle::lower;
+  return {call.batch(), as_lower(call.describe(a), given), call.describe(rank), call.describe(info),
+          rule};
 }
 
 SHOAL_INSTANTIATE(make_matrix_rank_problem)

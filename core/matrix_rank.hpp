@@ -9,8 +9,9 @@ struct MatrixRankOptions {
   /// A singular value counts as zero unless it exceeds both `rtol` times the largest and `atol`.
   double rtol = default_rtol;
   double atol = 0;
-  /// A is Hermitian. Only its lower triangle is read, and the work is less.
+  /// A is Hermitian. Only the named triangle is read, and the work is less.
   bool hermitian = false;
+  Triangle triangle = Triangle::lower;
 };
 
 namespace detail {

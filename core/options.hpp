@@ -24,6 +24,6 @@ enum class Norm {
 };
 
 /// For `rtol`: max(m, n) times the machine epsilon of the scalar type.
-inline constexpr double default_rtol = -1;
+inline constexpr double default_rtol = -0x1p1023;
 
 }  // namespace shoal

@@ -15,7 +15,9 @@ PinvProblem<T> make_pinv_problem(const Array<const T>& a_array, const Array<T>& 
   const RankRule rule{options.rtol, options.atol, options.hermitian};
   call.require_valid(rule, a);
   call.require_shape(x, a.cols().extent, a.rows().extent);
-  return {call.batch(), call.describe(a), call.describe(x), call.describe(info), rule};
+  const Triangle given = options.hermitian ? options.triangle : Triangle::lower;
+  return {call.batch(), as_lower(call.describe(a), given), call.describe(x), call.describe(info),
+          rule};
 }
 
 SHOAL_INSTANTIATE(make_pinv_problem)

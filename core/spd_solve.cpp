@@ -12,9 +12,8 @@ SpdSolveProblem<T> make_spd_solve_problem(const Array<const T>& a_array,
                                           const SpdSolveOptions& options) {
   const LinearSystem<T> system("A", a_array, b_array, x_array);
   const TypedOperand info("info", info_array, Holds::scalars);
-  // With A first, the systems that share a matrix are neighbours, and can share its factor.
   const Call call(SpdSolveProblem<T>::label, {&system.a, &system.b, &system.x, &info},
-                  system.hint());
+                  system.hint(), BatchOrder::sharing_first_operand);
   system.check_shapes(call);
 
   return {call.batch(), as_lower(call.describe(system.a), options.triangle),

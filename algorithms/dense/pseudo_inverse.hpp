@@ -56,9 +56,13 @@ class TruncatedSvd {
   template <class Worker>
   KOKKOS_FUNCTION void write_pseudo_inverse(const Worker& worker, const Matrix<T>& x) const {
     if (info() != 0) return fill_with_nan(worker, x);
+    T* const inverses = spare_;
+    worker.for_all(0, count_, [&](int p) {
+      if (counts(p)) inverses[p] = divided_by_value(T(1), 0, p);
+    });
+    worker.sync();
     for_each_entry(worker, x, [&](Index i, Index j) {
-      const T entry = times_v(i, [&](int p) { return conjugate(u_(j, p)) * (1 / values_[p]); });
-      x(i, j) = times_power_of_two(entry, -factored_.exponent);
+      x(i, j) = times_v(i, [&](int p) { return conjugate(u_(j, p)) * real_part(inverses[p]); });
     });
   }
 
@@ -78,6 +82,13 @@ class TruncatedSvd {
 
  private:
   SHOAL_INLINE bool counts(int p) const { return magnitude(values_[p]) > cutoff_; }
+
+  /// x·2^exponent over value p at its true scale, with no step out of range before the last.
+  SHOAL_INLINE T divided_by_value(T x, int exponent, int p) const {
+    const int own_exponent = exponent_of(magnitude(values_[p]));
+    const Real fraction = times_power_of_two(values_[p], -own_exponent);
+    return times_power_of_two(x * (1 / fraction), exponent - own_exponent - factored_.exponent);
+  }
 
   /// Row i of V times the vector of `coefficient(p)`.
   template <class Coefficients>
@@ -100,12 +111,11 @@ class TruncatedSvd {
       if (!counts(p)) return;
       T projection(0);
       for (Index i = 0; i < b.rows; ++i) add_product(projection, conjugate(u_(i, p)), given[i]);
-      coefficients[p] = projection / T(values_[p]);
+      coefficients[p] = divided_by_value(projection, scaling.exponent, p);
     });
     worker.sync();
     for_each_entry(worker, x, [&](Index i, Index) {
-      const T entry = times_v(i, [&](int p) { return coefficients[p]; });
-      x[i] = times_power_of_two(entry, scaling.exponent - factored_.exponent);
+      x[i] = times_v(i, [&](int p) { return coefficients[p]; });
     });
   }
 

@@ -111,6 +111,7 @@ KOKKOS_INLINE_FUNCTION int pinv(const Team& team, const A& a, const X& x, const 
   const Index n = matrix.cols;
   call.require(has_shape(call.out(x), n, m), "shoal: pinv: A must be m x n and X n x m");
   const RankRule rule = checked_rule(call, {options.rtol, options.atol, options.hermitian}, matrix);
+  if (options.hermitian) with_lower_triangle(call, matrix, options.triangle);
   const dense::TruncatedSvd factors(
       call.worker, matrix, rule, true,
       call.workspace(work, workspace_size::pinv(m, n), "shoal: pinv: the workspace is too small"));
@@ -126,6 +127,7 @@ KOKKOS_INLINE_FUNCTION int matrix_rank(const Team& team, const A& a, int& rank, 
   const InKernel call(team, a);
   const auto matrix = call.out(a);
   const RankRule rule = checked_rule(call, {options.rtol, options.atol, options.hermitian}, matrix);
+  if (options.hermitian) with_lower_triangle(call, matrix, options.triangle);
   const dense::TruncatedSvd factors(
       call.worker, matrix, rule, false,
       call.workspace(work, workspace_size::matrix_rank(matrix.rows, matrix.cols),

@@ -111,7 +111,7 @@ KOKKOS_INLINE_FUNCTION int det(const A& a, typename A::value_type& determinant,
 template <class A>
 KOKKOS_INLINE_FUNCTION int slogdet(const A& a, typename A::value_type& sign,
                                    detail::RealOfView<A>& logabsdet,
-                                   const SlogdetOptions& options = {}) {
+                                   const DetOptions& options = {}) {
   return team::slogdet(detail::OneThread(), a, sign, logabsdet, options);
 }
 
