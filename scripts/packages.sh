@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev)
 # Catch2 3's headers have a package of their own, where the distribution carries that version.
-TEST_PACKAGES=("libcatch2-dev|catch2" python3-numpy)
+TEST_PACKAGES=("libcatch2-dev|catch2" liblapacke-dev python3-numpy)
 BENCH_PACKAGES=(libbenchmark-dev libopenblas-openmp-dev libeigen3-dev)
 if [[ $(uname -m) == x86_64 ]]; then BENCH_PACKAGES+=(libxsmm-dev); fi
 

@@ -5,6 +5,13 @@ if(NOT Catch2_FOUND)
 endif()
 find_package(Threads REQUIRED)
 
+find_path(LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES lapacke openblas)
+find_library(LAPACKE_LIBRARY NAMES lapacke openblas)
+if(NOT LAPACKE_INCLUDE_DIR OR NOT LAPACKE_LIBRARY)
+  message(FATAL_ERROR "The tests need LAPACKE as their oracle. Install it (on Debian: "
+                      "liblapacke-dev), or pass -DSHOAL_ENABLE_TESTS=OFF.")
+endif()
+
 # Whatever the build type, the reference is optimised, since it takes most of the tests' time, and
 # the test bodies are not, since they only steer.
 foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEBINFO)
@@ -13,25 +20,44 @@ endforeach()
 
 add_library(shoal_test_reference OBJECT
   support/dense.cpp
+  support/gallery.cpp
   support/generator.cpp
+  support/lapack.cpp
   support/precision.cpp
   support/runner.cpp)
 shoal_target_defaults(shoal_test_reference)
 shoal_host_only(shoal_test_reference)
 target_include_directories(shoal_test_reference PUBLIC .)
-target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2)
+target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2 "${LAPACKE_LIBRARY}")
+target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
 
 set(shoal_test_sources
+  operations/apply_q.cpp
   operations/cholesky.cpp
   operations/cholesky_solve.cpp
+  operations/cond.cpp
+  operations/copy.cpp
+  operations/det.cpp
+  operations/eigh.cpp
   operations/fill_random.cpp
   operations/gemm.cpp
+  operations/inv.cpp
+  operations/lstsq.cpp
+  operations/lu.cpp
+  operations/lu_solve.cpp
+  operations/norm.cpp
+  operations/pinv.cpp
+  operations/products.cpp
+  operations/qr.cpp
+  operations/solve.cpp
   operations/solve_triangular.cpp
   operations/spd_solve.cpp
+  operations/svd.cpp
   operations/throw_if_flagged.cpp
   promises/batches.cpp
+  promises/in_kernel.cpp
   promises/kernel_choice.cpp
   promises/misuse.cpp
   promises/overlap.cpp
@@ -48,18 +74,29 @@ add_executable(shoal_tests support/device_batch.cpp support/every_operation.cpp 
 shoal_target_defaults(shoal_tests)
 target_link_libraries(shoal_tests PRIVATE shoal_test_reference Shoal::shoal Threads::Threads)
 # The headers cost more to compile than most test files do.
-set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+# Its kernels are worth optimising, as a user's would be.
+set_source_files_properties(promises/in_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # One CTest test for each file. Three threads split the batches unevenly.
 foreach(source IN LISTS shoal_test_sources)
   cmake_path(GET source STEM name)
-  add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${name}]")
+  add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${name}]~[.]")
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "OMP_NUM_THREADS=3;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive"
                        FAIL_REGULAR_EXPRESSION "No tests ran" LABELS library)
 endforeach()
 
+# These end the process, so each runs alone, behind a command that survives it.
+foreach(misuse "solve: the matrix must be n x n" "svd: the workspace is too small")
+  string(REGEX MATCH "^[a-z]+" name "${misuse}")
+  add_test(NAME in_kernel_${name}_aborts
+           COMMAND ${CMAKE_COMMAND} -E env $<TARGET_FILE:shoal_tests> "[${name}_aborts]")
+  set_tests_properties(in_kernel_${name}_aborts PROPERTIES PASS_REGULAR_EXPRESSION "shoal: ${misuse}")
+endforeach()
+
 add_subdirectory(configure)
+add_subdirectory(docs)
 add_subdirectory(must_not_compile)
 if(SHOAL_ENABLE_COMMAND)
   add_subdirectory(command)

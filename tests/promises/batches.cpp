@@ -107,6 +107,16 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
   }
 }
 
+TEST_CASE("systems that share a matrix are neighbours, however few", "[batch]") {
+  const Kokkos::View<double****> a("A", 200, 1, 3, 3);
+  const Kokkos::View<double***> b("b", 200, 2, 3);
+  const Kokkos::View<int**> info("info", 200, 2);
+  const auto problem = detail::make_solve_problem(detail::input(a), detail::input(b),
+                                                  detail::output(b), detail::output(info));
+  CHECK(problem.batch.extents[0] == 2);
+  CHECK(problem.a.member_stride() == 0);
+}
+
 TEST_CASE("a batch of none is no work", "[batch]") {
   SHOAL_EACH_PATH(exec);
   const Kokkos::View<double***> a("A", 0, 3, 3);

@@ -37,6 +37,38 @@ TEST_CASE("wrong shapes name the operation, the operands and their extents", "[m
                     says("shoal::broadcast"));
 }
 
+TEST_CASE("each factorisation checks the shapes of its results", "[misuse]") {
+  const Exec exec;
+  const Batch a("", 5, 4, 3);
+  const Info info("", 5);
+  const auto matrices = [](int rows, int cols) { return Batch("", 5, rows, cols); };
+  const auto vectors = [](int length) { return Vectors("", 5, length); };
+  const Kokkos::View<int**> pivots("", 5, 4);
+  const Kokkos::View<double*> scalars("", 5);
+  CHECK_THROWS_WITH(gemv(exec, a, vectors(4), vectors(4)), says("x must hold vectors of length 3"));
+  CHECK_THROWS_WITH(dot(exec, vectors(3), vectors(4), scalars),
+                    says("y must hold vectors of length 3"));
+  CHECK_THROWS_WITH(outer(exec, vectors(3), vectors(4), a), says("A must hold 3x4"));
+  CHECK_THROWS_WITH(gram(exec, a, matrices(4, 4)), says("G must hold 3x3"));
+  CHECK_THROWS_WITH(lu(exec, a, a, pivots, info), says("pivots must hold vectors of length 3"));
+  CHECK_THROWS_WITH(lu_solve(exec, matrices(3, 3), pivots, vectors(3), vectors(3)),
+                    says("pivots must hold vectors of length 3"));
+  CHECK_THROWS_WITH(solve(exec, a, vectors(4), vectors(3), info), says("square"));
+  CHECK_THROWS_WITH(inv(exec, a, a, info), says("square"));
+  CHECK_THROWS_WITH(det(exec, a, scalars, info), says("square"));
+  CHECK_THROWS_WITH(qr(exec, a, matrices(4, 4), matrices(3, 3), info), says("R must hold 4x3"));
+  CHECK_THROWS_WITH(qr_compact(exec, a, a, vectors(4), info), says("tau must hold"));
+  CHECK_THROWS_WITH(apply_q(exec, a, vectors(3), vectors(3), vectors(3)),
+                    says("B must hold vectors of length 4"));
+  CHECK_THROWS_WITH(lstsq(exec, a, vectors(4), vectors(4), Info("", 5), info),
+                    says("X must hold vectors of length 3"));
+  CHECK_THROWS_WITH(pinv(exec, a, matrices(3, 4), info, {.hermitian = true}), says("square"));
+  CHECK_THROWS_WITH(eigvalsh(exec, matrices(3, 3), vectors(4), info), says("w must hold"));
+  CHECK_THROWS_WITH(svd(exec, a, matrices(4, 2), vectors(3), matrices(3, 3), info),
+                    says("U must hold 4x3"));
+  CHECK_THROWS_WITH(matrix_rank(exec, a, info, info), says("rank overlaps info"));
+}
+
 TEST_CASE("an output cannot be broadcast", "[misuse]") {
   const Exec exec;
   const Batch a("", 5, 3, 3);

@@ -61,7 +61,9 @@ TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profilin
       const Kernel kernel = operation.call(exec, operands);
       const Events seen = record([&] { operation.call(exec, operands); });
 
-      const std::vector<std::string> label{"shoal::" + operation.name};
+      // gram is two steps: a product, and making it exactly Hermitian.
+      const std::vector<std::string> label(operation.name == "gram" ? 2 : 1,
+                                           "shoal::" + operation.name);
       CHECK(seen.regions == label);
       CHECK(seen.open_regions == 0);
       if (kernel.backend == Backend::portable) CHECK(seen.kernels == label);

@@ -71,7 +71,7 @@ TEST_CASE("bits do not depend on the number of threads", "[bits]") {
 #endif
 
 TEST_CASE("an earlier call leaves nothing in the workspace", "[bits]") {
-  constexpr int n = 90;
+  constexpr int n = 70;
   for (const Operation<double>& operation : every_operation<double>()) {
     CAPTURE(operation.name);
     const auto first = random_operands<double>(5, n);

@@ -59,6 +59,16 @@ Dense Dense::with_diagonal(Number value) const {
   return tabulate(rows_, cols_, [&](int i, int j) { return i == j ? value : (*this)(i, j); });
 }
 
+Dense Dense::moduli() const {
+  return tabulate(rows_, cols_, [&](int i, int j) { return std::abs((*this)(i, j)); });
+}
+
+Dense Dense::columns_times(const Dense& factors) const {
+  require(factors.rows_ <= cols_);
+  return tabulate(rows_, factors.rows_,
+                  [&](int i, int j) { return (*this)(i, j) * factors(j, 0); });
+}
+
 Dense Dense::embedded(int rows, int cols, Number diagonal) const {
   const int top = rows - rows_;
   const int left = cols - cols_;

@@ -35,6 +35,9 @@ class Dense {
   [[nodiscard]] Dense lower(Number elsewhere = 0) const;
   [[nodiscard]] Dense upper(Number elsewhere = 0) const;
   [[nodiscard]] Dense with_diagonal(Number value) const;
+  [[nodiscard]] Dense moduli() const;
+  /// Each column times its entry of the column vector `factors`, dropping columns that have none.
+  [[nodiscard]] Dense columns_times(const Dense& factors) const;
   /// In the bottom right corner of a larger matrix, to reach the kernels of that size. The rest is
   /// zero, but for `diagonal` on the part of the diagonal before it.
   [[nodiscard]] Dense embedded(int rows, int cols, Number diagonal = 0) const;

@@ -58,7 +58,10 @@ class DeviceBatch {
   Kokkos::View<unsigned char*, Exec> bytes_;
 };
 
-/// An `info` operand, which starts out as neither 0 nor any verdict.
+template <class T>
+using RealBatch = DeviceBatch<decltype(std::abs(T()))>;
+
+/// An `info` or `rank` operand, which starts out as neither 0 nor any verdict.
 class InfoBatch : public DeviceBatch<int> {
  public:
   explicit InfoBatch(int count, Layout layout = Layout::row) : DeviceBatch(count, 1, 1, layout) {}

@@ -18,12 +18,17 @@ struct Operands {
         n(a_values[0].rows()),
         a(a_values, layout),
         b(b_values, layout),
+        zero_pivots(Matrices(count, Dense(n, 1)), layout),
         result(count, n, n, layout),
+        second(count, n, n, layout),
+        reals(count, n, 1, layout),
+        integers(count, n, 1, layout),
         info(count, layout) {}
 
   /// Everything written for one matrix, side by side.
   [[nodiscard]] std::vector<Matrices> outcomes() const {
-    const std::vector<Matrices> by_operand{result.read(), info.read()};
+    const std::vector<Matrices> by_operand{result.read(), second.read(), reals.read(),
+                                           integers.read(), info.read()};
     std::vector<Matrices> by_matrix(count);
     for (const Matrices& operand : by_operand) {
       for (int i = 0; i < count; ++i) by_matrix[i].push_back(operand[i]);
@@ -35,7 +40,11 @@ struct Operands {
   int n;
   DeviceBatch<T> a;
   DeviceBatch<T> b;
+  DeviceBatch<int> zero_pivots;
   DeviceBatch<T> result;
+  DeviceBatch<T> second;
+  RealBatch<T> reals;
+  DeviceBatch<int> integers;
   InfoBatch info;
 };
 

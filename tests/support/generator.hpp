@@ -14,6 +14,8 @@ class Generator {
   explicit Generator(Precision precision, std::uint64_t seed = 1)
       : precision_(precision), key_(seed) {}
 
+  [[nodiscard]] Precision precision() const { return precision_; }
+
   /// In [0, bound).
   int integer(int bound);
 

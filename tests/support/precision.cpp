@@ -26,6 +26,10 @@ Real Precision::difference_ratio(const Dense& actual, const Dense& expected) con
                expected.norm());
 }
 
+Real Precision::orthogonality_ratio(const Dense& q) const {
+  return ratio((Dense::identity(q.cols()) - q.adjoint() * q).norm(), q.rows(), 1);
+}
+
 bool Precision::agree(const Dense& actual, const Dense& expected) const {
   Real largest = 0;
   for (const Number& entry : expected.entries()) largest = std::max(largest, std::abs(entry));

@@ -33,6 +33,8 @@ struct Precision {
   [[nodiscard]] Real solve_ratio(const Dense& a, const Dense& x, const Dense& b) const;
   /// The ratio of ‖actual − expected‖ to ‖expected‖.
   [[nodiscard]] Real difference_ratio(const Dense& actual, const Dense& expected) const;
+  /// The ratio of ‖I − QᴴQ‖.
+  [[nodiscard]] Real orthogonality_ratio(const Dense& q) const;
   /// Whether every entry is within a few roundings of the largest expected one.
   [[nodiscard]] bool agree(const Dense& actual, const Dense& expected) const;
 };

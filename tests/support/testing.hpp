@@ -6,7 +6,8 @@
 #include "support/catch.hpp"
 #include "support/device_batch.hpp"
 #include "support/every_operation.hpp"
-#include "support/generator.hpp"
+#include "support/gallery.hpp"
+#include "support/lapack.hpp"
 
 namespace shoal::test {
 
@@ -34,6 +35,13 @@ inline const std::vector<int> kernel_orders{3, 4, 8, 16, 32, 40, 90};
 inline int count_for(int n) {
   if (n <= 8) return 37;
   return n <= 32 ? 19 : 3;
+}
+
+inline int size_of(const Matrices& batch) { return static_cast<int>(batch.size()); }
+
+inline Dense with_op(Op op, const Dense& a) {
+  if (op == Op::plain) return a;
+  return op == Op::transpose ? a.transposed() : a.adjoint();
 }
 
 /// Steps through the layouts, so that a loop over sizes tries many combinations of them.

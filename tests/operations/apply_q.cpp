@@ -1,0 +1,37 @@
+#include "support/testing.hpp"
+
+namespace shoal::test {
+
+TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[apply_q]", Scalars) {
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  for (const auto [m, n] : gallery_shapes()) {
+    const lapack::Qr compact = lapack::qr(generate.general(m, n));
+    const Dense q = lapack::form_q(compact);
+    const Layout layout = layout_number(generate.integer(5));
+    const DeviceBatch<TestType> factors({compact.factors}, layout);
+    const DeviceBatch<TestType> tau({compact.tau}, layout);
+    for (const Op op : {Op::plain, Op::transpose, Op::adjoint}) {
+      for (const Side side : {Side::left, Side::right}) {
+        CAPTURE(m, n, op, side);
+        const bool left = side == Side::left;
+        const Dense applied = with_op(op, q);
+        const Matrices b = generate.general(2, left ? m : 18, left ? 18 : m);
+        const DeviceBatch<TestType> in_place(b, layout);
+        apply_q(Exec(), factors.matrices(), tau.vectors(), in_place.matrices(), in_place.matrices(),
+                {.side = side, .op = op});
+        REQUIRE(precision.difference_ratio(in_place.read()[1],
+                                           left ? applied * b[1] : b[1] * applied) < ratio_limit);
+
+        const Matrices vectors = generate.general(2, m, 1);
+        const DeviceBatch<TestType> x(2, m, 1, layout);
+        apply_q(Exec(), factors.matrices(), tau.vectors(), DeviceBatch<TestType>(vectors).vectors(),
+                x.vectors(), {.side = side, .op = op});
+        REQUIRE(precision.difference_ratio(x.read()[1], (left ? applied : applied.transposed()) *
+                                                            vectors[1]) < ratio_limit);
+      }
+    }
+  }
+}
+
+}  // namespace shoal::test
