@@ -5,8 +5,8 @@ if(NOT benchmark_FOUND)
 endif()
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-# Only these two sources, and the KokkosBatched peer, include Kokkos.
-add_library(shoal_scorecard STATIC device.cpp shoal_calls.cpp)
+# Only these sources, and the KokkosBatched peer, include Kokkos.
+add_library(shoal_scorecard STATIC device.cpp shoal_calls.cpp shoal_in_kernel.cpp)
 shoal_target_defaults(shoal_scorecard)
 target_include_directories(shoal_scorecard PUBLIC "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(shoal_scorecard PRIVATE Shoal::shoal)
@@ -23,10 +23,13 @@ endfunction()
 shoal_scorecard_part(shoal_scorecard_harness
   card.cpp
   contest.cpp
+  copy_table.cpp
   csv_file.cpp
   grid.cpp
   host.cpp
+  like_for_like.cpp
   operation.cpp
+  residuals.cpp
   scorecard.cpp
   table.cpp
   timing.cpp

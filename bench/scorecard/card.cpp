@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <map>
 
+#include "scorecard/copy_table.hpp"
 #include "scorecard/grid.hpp"
 #include "scorecard/table.hpp"
 #include "scorecard/timing.hpp"
@@ -48,15 +49,21 @@ bool run_card(Device& device, const Field& field, const std::vector<Cell>& cells
   for (const Cell& cell : cells) cells_by_op[cell.op].push_back(cell);
 
   bool passed = true;
-  for (const auto& [op, its_cells] : cells_by_op) {
-    Table table(out, field, its_cells, bandwidth);
-    for (const Cell& cell : its_cells) {
+  const auto fill = [&](auto table, const std::vector<Cell>& rows) {
+    for (const Cell& cell : rows) {
       const CellResult result = run_contest(device, field, cell);
       table.add_row(result);
       csv.append(result);
       passed = passed && result.ours_passed;
     }
     table.finish();
+  };
+  for (const auto& [op, its_cells] : cells_by_op) {
+    if (op == Op::copy) {
+      fill(CopyTable(out, bandwidth), its_cells);
+    } else {
+      fill(Table(out, field, its_cells, bandwidth), its_cells);
+    }
   }
 
   if (!passed) {

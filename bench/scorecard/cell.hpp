@@ -5,6 +5,7 @@
 #include <complex>
 #include <cstdint>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include <shoal/config.hpp>
@@ -12,7 +13,19 @@
 
 namespace shoal::scorecard {
 
-enum class Op : std::uint8_t { gemm, cholesky, spd_solve };
+enum class Op : std::uint8_t {
+  gemm,
+  gemv,
+  cholesky,
+  spd_solve,
+  lu,
+  solve,
+  inv,
+  qr,
+  eigh,
+  svd,
+  copy
+};
 
 enum class Type : std::uint8_t { f32, f64, c64, c128 };
 
@@ -22,13 +35,16 @@ enum class Layout : std::uint8_t {
   batch,  ///< The batch index runs fastest, then the row.
 };
 
+inline constexpr std::array layouts{Layout::row, Layout::col, Layout::batch};
+
 /// One operation on `count` matrices of order n.
 struct Cell {
   Op op;
   Type type;
   int n;
   Index count;
-  bool every_layout = false;  ///< Whether Shoal is timed in `col` and `batch` as well as `row`.
+  /// Whether Shoal and its portable path are timed in `col` and `batch` as well as `row`.
+  bool every_layout = false;
 };
 
 constexpr std::string_view to_string(Type type) {
@@ -37,6 +53,10 @@ constexpr std::string_view to_string(Type type) {
 
 constexpr std::string_view to_string(Layout layout) {
   return std::array{"row", "col", "batch"}[static_cast<std::size_t>(layout)];
+}
+
+inline std::string to_string(Layout from, Layout to) {
+  return std::string(to_string(from)).append("-to-").append(to_string(to));
 }
 
 constexpr bool is_enabled(Type type) {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <shoal/core/options.hpp>
-
+#include "scorecard/conventions.hpp"
 #include "scorecard/operand.hpp"
 
 namespace shoal::scorecard {
@@ -21,17 +21,37 @@ struct Variant {
   Layout layout;
   /// Does what is not timed: handles, workspace, arrays of pointers, run-time compilation.
   std::function<TimedCall(const Operands&)> prepare;
-  /// The triangle that holds a triangular result.
-  Triangle triangle = Triangle::lower;
+  Conventions conventions = {};
+  /// For a copy, the layout of its output.
+  std::optional<Layout> output_layout = {};
+  /// Whether this is a user's kernel that calls Shoal, and not a batched call.
+  bool in_kernel = false;
+  /// If set, says whether Shoal's usual call runs this very kernel, so that one timing serves both.
+  std::function<bool(const Operands&)> repeats_shoal = {};
 };
 
+inline constexpr const char* in_kernel_layout = "in-kernel";
+
+/// What the reports give as the variant's layout.
+inline std::string layout_name(const Variant& variant) {
+  if (variant.in_kernel) return in_kernel_layout;
+  if (variant.output_layout) return to_string(variant.layout, *variant.output_layout);
+  return std::string(to_string(variant.layout));
+}
+
 using Variants = std::vector<Variant>;
+
+inline void append(Variants& variants, const Variants& more) {
+  variants.insert(variants.end(), more.begin(), more.end());
+}
 
 struct Contender {
   std::string name;
   std::string description;
   /// Likeliest winner first, so that the others can be cut short. Empty if it has no such routine.
   std::function<Variants(const Cell&)> variants;
+  /// Whether a first call may spend long on loading kernels, so that its time says nothing.
+  bool starts_slowly = false;
 };
 
 struct Peers {
@@ -50,9 +70,10 @@ struct Field {
 template <class Prepare>
 void add_both_triangles(Variants& variants, const std::string& name, const Prepare& prepare) {
   for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
-    variants.push_back({name + (triangle == Triangle::lower ? "-lower" : "-upper"), Layout::col,
+    variants.push_back({name + (triangle == Triangle::lower ? "-lower" : "-upper"),
+                        Layout::col,
                         [=](const Operands& operands) { return prepare(operands, triangle); },
-                        triangle});
+                        {triangle}});
   }
 }
 

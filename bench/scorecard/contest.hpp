@@ -13,7 +13,7 @@ namespace shoal::scorecard {
 struct Timing {
   std::string contender;
   std::string impl;  ///< The contender's name, then the variant's.
-  Layout layout;
+  std::string layout;
   double ns_per_matrix;
 };
 
@@ -30,6 +30,6 @@ CellResult run_contest(Device& device, const Field& field, const Cell& cell);
 
 /// The fastest timing, of all or of those that match.
 std::optional<Timing> fastest(const std::vector<Timing>& timings, const std::string& contender = "",
-                              std::optional<Layout> layout = {});
+                              std::string_view layout = "");
 
 }  // namespace shoal::scorecard

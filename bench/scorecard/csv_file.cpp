@@ -29,8 +29,7 @@ void CsvFile::append(const CellResult& result) {
   for (const std::vector<Timing>* timings : {&result.ours, &result.peers}) {
     for (const Timing& timing : *timings) {
       file_ << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
-            << to_string(timing.layout) << ',' << timing.impl << ',' << timing.ns_per_matrix
-            << '\n';
+            << timing.layout << ',' << timing.impl << ',' << timing.ns_per_matrix << '\n';
     }
   }
   flush();

@@ -38,6 +38,29 @@ struct GatherSamples {
   }
 };
 
+/// Completes one row of a Hermitian matrix from the column below its diagonal entry.
+template <class Real, bool Complex>
+struct MirrorLowerTriangle {
+  Operand matrices;
+
+  KOKKOS_FUNCTION void operator()(Index row_of_batch) const {
+    const Index matrix = row_of_batch / matrices.rows;
+    const Index i = row_of_batch % matrices.rows;
+    for (Index j = i; j < matrices.cols; ++j) {
+      Real* const upper = parts(matrix, i, j);
+      const Real* const lower = parts(matrix, j, i);
+      upper[0] = lower[0];
+      if constexpr (Complex) upper[1] = i == j ? 0 : -lower[1];
+    }
+  }
+
+  KOKKOS_FUNCTION Real* parts(Index matrix, Index i, Index j) const {
+    const Index entry =
+        matrix * matrices.batch_stride + i * matrices.row_stride + j * matrices.col_stride;
+    return static_cast<Real*>(matrices.data) + entry * (Complex ? 2 : 1);
+  }
+};
+
 /// `Hardware` is Host or Gpu: the part that Kokkos has no portable or no fast form of.
 template <class Space, class Hardware>
 class KokkosDevice final : public Device {
@@ -67,13 +90,21 @@ class KokkosDevice final : public Device {
     });
   }
 
+  void make_hermitian(const Operand& operand, Type type) override {
+    with_scalar(type, [&](auto zero) {
+      using T = decltype(zero);
+      Kokkos::parallel_for("shoal::scorecard::make_hermitian",
+                           Range(space_, 0, operand.count * operand.rows),
+                           MirrorLowerTriangle<RealOf<T>, is_complex<T>>{operand});
+    });
+  }
+
   void fetch_samples(const Operand& operand, Index samples, std::vector<std::byte>& to) override {
     to.resize(samples * operand.matrix_bytes());
     Word* const staged = reserve(staging_, to.size());
-    Kokkos::parallel_for(
-        "shoal::scorecard::gather_samples",
-        Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space_, 0, samples * operand.rows),
-        GatherSamples{operand, samples, staged});
+    Kokkos::parallel_for("shoal::scorecard::gather_samples",
+                         Range(space_, 0, samples * operand.rows),
+                         GatherSamples{operand, samples, staged});
     hardware_.copy(to.data(), staged, to.size());
     space_.fence();
   }
@@ -81,6 +112,7 @@ class KokkosDevice final : public Device {
   double time(const TimedCall& call) override { return hardware_.time(call); }
 
  private:
+  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
   using Buffer = Kokkos::View<Word*, typename Space::memory_space>;
 
   static Word* reserve(Buffer& memory, std::size_t bytes) {

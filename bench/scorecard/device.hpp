@@ -30,6 +30,8 @@ class Device {
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill_bytes(void* to, unsigned char value, std::size_t bytes) = 0;
   virtual void fill_random(const Operand& operand, Type type, const FillRandomOptions& options) = 0;
+  /// Mirrors each lower triangle, and makes the diagonal real.
+  virtual void make_hermitian(const Operand& operand, Type type) = 0;
 
   /// Brings `samples` matrices to the host, row-major and one after another. They are evenly spread
   /// and include the first and the last.

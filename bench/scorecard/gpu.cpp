@@ -5,6 +5,7 @@
 namespace shoal::scorecard {
 
 void check(cudaError_t status, const char* action) {
+  if (status != cudaSuccess) cudaGetLastError();  // Or the next variant would be blamed as well.
   shoal::detail::check_cuda(status, "shoal::scorecard", action);
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::array main_sizes{4, 8, 16, 32, 64, 128};
 constexpr std::array awkward_sizes{3, 6, 12, 24, 33, 48};
+constexpr std::array copy_sizes{3, 4, 8, 16, 32, 33, 64, 128};
 constexpr int largest_size = 512;
 
 bool is_main_size(int n) { return std::ranges::count(main_sizes, n) > 0; }
@@ -32,18 +33,37 @@ std::vector<Item> select(std::vector<Item> known, const NameOf& name_of,
   return known;
 }
 
-std::set<int> grid_sizes(Backend backend, Type type) {
+std::set<int> grid_sizes(Backend backend, Op op, Type type) {
+  if (op == Op::copy) return {copy_sizes.begin(), copy_sizes.end()};
   std::set<int> sizes(main_sizes.begin(), main_sizes.end());
   if (backend != Backend::cuda || type == Type::c128) sizes.erase(main_sizes.back());
   if (type == Type::f64) sizes.insert(awkward_sizes.begin(), awkward_sizes.end());
   return sizes;
 }
 
+std::vector<Operation> select_operations(std::vector<std::string> names) {
+  // Where no peer has a batched SVD, their eigh sets the pace.
+  if (std::ranges::count(names, "svd") > 0) names.emplace_back("eigh");
+  std::vector<Operation> chosen = select(
+      operations(), [](const Operation& known) { return known.name; }, names, "operation");
+  if (names.empty())
+    std::erase_if(chosen, [](const Operation& known) { return known.op == Op::copy; });
+  return chosen;
+}
+
+Cell make_cell(Backend backend, Op op, Type type, int n) {
+  Index entries = entries_per_batch(backend);
+  if (op == Op::qr || op == Op::eigh || op == Op::svd) entries /= backend == Backend::cuda ? 8 : 16;
+  // These portable kernels are held against KokkosBatched at every size, layout by layout.
+  const bool like_for_like =
+      backend == Backend::cuda && (op == Op::gemm || op == Op::lu || op == Op::svd);
+  return {op, type, n, entries / n / n, type == Type::f64 && (is_main_size(n) || like_for_like)};
+}
+
 }  // namespace
 
 std::vector<Cell> select_cells(Backend backend, const Options& options) {
-  const std::vector<Operation> chosen_operations = select(
-      operations(), [](const Operation& known) { return known.name; }, options.ops, "operation");
+  const std::vector<Operation> chosen_operations = select_operations(options.ops);
 
   std::vector<Type> built_types{Type::f32, Type::f64, Type::c64, Type::c128};
   std::erase_if(built_types, [](Type type) { return !is_enabled(type); });
@@ -61,9 +81,10 @@ std::vector<Cell> select_cells(Backend backend, const Options& options) {
   std::vector<Cell> cells;
   for (const Operation& chosen : chosen_operations) {
     for (const Type type : types) {
-      for (const int n : sizes.empty() ? grid_sizes(backend, type) : sizes) {
-        cells.push_back({chosen.op, type, n, entries_per_batch(backend) / n / n,
-                         type == Type::f64 && is_main_size(n)});
+      // To a copy, c64 is f64 again.
+      if (chosen.op == Op::copy && type == Type::c64 && options.types.empty()) continue;
+      for (const int n : sizes.empty() ? grid_sizes(backend, chosen.op, type) : sizes) {
+        cells.push_back(make_cell(backend, chosen.op, type, n));
       }
     }
   }

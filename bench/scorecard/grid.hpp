@@ -13,7 +13,7 @@ namespace shoal::scorecard {
 /// need not be the grid's. Throws std::invalid_argument for a name or size that cannot be timed.
 std::vector<Cell> select_cells(Backend backend, const Options& options);
 
-/// Batch × n², which is the same at every size.
+/// Batch × n², which is the same at every size. qr, eigh and svd get a fraction of it.
 Index entries_per_batch(Backend backend);
 
 /// Whether the cell counts towards its operation's mean speed-up.

@@ -6,7 +6,7 @@
 
 namespace shoal::scorecard {
 
-/// An empty list stands for all that the grid has.
+/// An empty list stands for all that the grid has. `copy` is timed only if it is named.
 struct Options {
   std::string backend = "auto";  ///< auto, openmp or cuda.
   std::vector<std::string> ops, types;

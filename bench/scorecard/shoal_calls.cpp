@@ -9,49 +9,104 @@ namespace {
 
 /// Factorisations and solves work in place, as the peers' do.
 template <class T, class Space>
-void call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
+Kernel call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
   const auto matrices = [&](int p) { return as_matrices<Space, T>(operands[p]); };
   const auto vectors = [&](int p) { return as_vectors<Space, T>(operands[p]); };
+  const auto reals = [&](int p) { return as_vectors<Space, RealOf<T>>(operands[p]); };
+  const auto pivots = [&](int p) { return as_vectors<Space, int>(operands[p]); };
   const auto info = [&] { return as_info<Space>(operands.back()); };
   switch (op) {
     case Op::gemm:
-      shoal::gemm(exec, matrices(0), matrices(1), matrices(2));
-      break;
+      return shoal::gemm(exec, matrices(0), matrices(1), matrices(2));
+    case Op::gemv:
+      return shoal::gemv(exec, matrices(0), vectors(1), vectors(2));
     case Op::cholesky:
-      shoal::cholesky(exec, matrices(0), matrices(0), info());
-      break;
+      return shoal::cholesky(exec, matrices(0), matrices(0), info());
     case Op::spd_solve:
-      shoal::spd_solve(exec, matrices(0), vectors(1), vectors(1), info());
+      return shoal::spd_solve(exec, matrices(0), vectors(1), vectors(1), info());
+    case Op::lu:
+      return shoal::lu(exec, matrices(0), matrices(0), pivots(1), info());
+    case Op::solve:
+      return shoal::solve(exec, matrices(0), vectors(1), vectors(1), info());
+    case Op::inv:
+      return shoal::inv(exec, matrices(0), matrices(0), info());
+    case Op::qr:
+      return shoal::qr_compact(exec, matrices(0), matrices(0), vectors(1), info());
+    case Op::eigh:
+      return shoal::eigh(exec, matrices(0), reals(1), matrices(0), info());
+    case Op::svd:
+      return shoal::svd(exec, matrices(0), matrices(1), reals(2), matrices(3), info());
+    case Op::copy:
       break;
   }
+  return shoal::copy(exec, matrices(0), matrices(1));
 }
 
+enum class Mode : std::uint8_t { usual, portable, dry_run };
+
 template <class Space>
-TimedCall bind_call(const Space& space, bool portable, const Cell& cell, const Operands& operands) {
-  const Launch<Space> exec = portable ? force_portable(space) : Launch<Space>{space};
-  return with_scalar(cell.type, [&](auto zero) -> TimedCall {
+std::function<Kernel()> bind_call(const Space& space, Mode mode, const Cell& cell,
+                                  const Operands& operands) {
+  Launch<Space> exec{space};
+  if (mode == Mode::portable) exec = force_portable(space);
+  if (mode == Mode::dry_run) exec = dry_run(space);
+  return with_scalar(cell.type, [&](auto zero) -> std::function<Kernel()> {
     using T = decltype(zero);
-    return [exec, op = cell.op, operands] { call_shoal<T>(exec, op, operands); };
+    return [exec, op = cell.op, operands] { return call_shoal<T>(exec, op, operands); };
   });
 }
 
-Variants variants(Backend backend, bool portable, const Cell& cell) {
-  const auto prepare = [=](const Operands& operands) {
-    return with_space(
-        backend, [&](const auto& space) { return bind_call(space, portable, cell, operands); });
+/// Makes calls from operands.
+auto binder(Backend backend, Mode mode, const Cell& cell) {
+  return [=](const Operands& operands) {
+    return with_space(backend,
+                      [&](const auto& space) { return bind_call(space, mode, cell, operands); });
   };
-  if (portable || !cell.every_layout) return {{"", Layout::row, prepare}};
-  return {{"", Layout::row, prepare}, {"", Layout::col, prepare}, {"", Layout::batch, prepare}};
+}
+
+Variants in_each_layout(Backend backend, Mode mode, const Cell& cell) {
+  Variants variants;
+  for (const Layout layout : layouts) {
+    if (layout == Layout::row || cell.every_layout) {
+      variants.push_back({"", layout, binder(backend, mode, cell)});
+    }
+  }
+  return variants;
+}
+
+Variants shoal_variants(Backend backend, const Cell& cell) {
+  if (cell.op != Op::copy) return in_each_layout(backend, Mode::usual, cell);
+  Variants variants;
+  for (const Layout from : layouts) {
+    for (const Layout to : layouts) {
+      variants.push_back({"", from, binder(backend, Mode::usual, cell)});
+      variants.back().output_layout = to;
+    }
+  }
+  return variants;
+}
+
+Variants portable_variants(Backend backend, const Cell& cell) {
+  if (cell.op == Op::copy) return {};
+  Variants variants = in_each_layout(backend, Mode::portable, cell);
+  for (Variant& variant : variants) {
+    variant.repeats_shoal = [bind =
+                                 binder(backend, Mode::dry_run, cell)](const Operands& operands) {
+      return bind(operands)().backend == Backend::portable;
+    };
+  }
+  append(variants, in_kernel_variants(backend, cell));
+  return variants;
 }
 
 }  // namespace
 
 Contender shoal_contender(Backend backend) {
-  return {"shoal", "", [=](const Cell& cell) { return variants(backend, false, cell); }};
+  return {"shoal", "", [=](const Cell& cell) { return shoal_variants(backend, cell); }};
 }
 
 Contender portable_contender(Backend backend) {
-  return {"portable", "", [=](const Cell& cell) { return variants(backend, true, cell); }};
+  return {"portable", "", [=](const Cell& cell) { return portable_variants(backend, cell); }};
 }
 
 }  // namespace shoal::scorecard

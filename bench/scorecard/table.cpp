@@ -3,33 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
-#include <sstream>
 
+#include "scorecard/figures.hpp"
 #include "scorecard/grid.hpp"
+#include "scorecard/like_for_like.hpp"
 #include "scorecard/operation.hpp"
 
 namespace shoal::scorecard {
 namespace {
 
-constexpr int narrow = 5;
 constexpr int wide = 9;
 constexpr int peer_width = 17;
-
-/// At least three significant digits, without an exponent.
-std::string figure(double value) {
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4);
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
-}
-
-std::string time_of(const std::optional<Timing>& timing) {
-  return timing ? figure(timing->ns_per_matrix) : "-";
-}
-
-std::string ratio_of(const std::optional<Timing>& slower, const std::optional<Timing>& faster) {
-  return slower && faster ? figure(slower->ns_per_matrix / faster->ns_per_matrix) + 'x' : "-";
-}
 
 double geometric_mean(const std::vector<double>& values) {
   double sum = 0;
@@ -47,7 +31,7 @@ Table::Table(std::ostream& out, const Field& field, const std::vector<Cell>& cel
     if (std::ranges::any_of(cells, enters)) peers_.push_back(peer.name);
   }
   out_ << '\n' << operation(cells.front().op).name << '\n';
-  out_ << std::setw(narrow) << "type" << std::setw(narrow) << "n";
+  print_cell_heading(out_);
   for (const char* heading : {"floor", "shoal", "col", "batch", "portable", "peer", "speed-up"}) {
     out_ << std::setw(wide) << heading;
   }
@@ -57,16 +41,16 @@ Table::Table(std::ostream& out, const Field& field, const std::vector<Cell>& cel
 
 void Table::add_row(const CellResult& result) {
   const auto shoal_in = [&](Layout layout) {
-    return fastest(result.ours, field_.shoal.name, layout);
+    return fastest(result.ours, field_.shoal.name, to_string(layout));
   };
   const std::optional<Timing> shoal = shoal_in(Layout::row);
   const std::optional<Timing> best = fastest(result.peers);
 
-  out_ << std::setw(narrow) << to_string(result.cell.type) << std::setw(narrow) << result.cell.n;
+  print_cell(out_, result.cell);
   for (const std::string& entry :
-       {figure(1e9 * static_cast<double>(result.traffic) / bytes_per_second_), time_of(shoal),
-        time_of(shoal_in(Layout::col)), time_of(shoal_in(Layout::batch)),
-        time_of(fastest(result.ours, field_.portable.name)), time_of(best),
+       {figure(floor_of(result, bytes_per_second_)), time_of(shoal), time_of(shoal_in(Layout::col)),
+        time_of(shoal_in(Layout::batch)),
+        time_of(fastest(result.ours, field_.portable.name, to_string(Layout::row))), time_of(best),
         ratio_of(best, shoal)}) {
     out_ << ' ' << std::setw(wide - 1) << entry;
   }
@@ -76,9 +60,10 @@ void Table::add_row(const CellResult& result) {
          << (peer ? time_of(peer) + " (" + ratio_of(peer, shoal) + ')' : "-");
   }
   out_ << "  " << (best ? best->impl : "-") << '\n';
-  for (const std::string& failure : result.failures) out_ << "    FAILED " << failure << '\n';
+  print_failures(out_, result);
   out_ << std::flush;
 
+  results_.push_back(result);
   if (shoal && best) {
     speed_ups_.push_back(best->ns_per_matrix / shoal->ns_per_matrix);
     if (is_in_main_grid(result.cell)) main_speed_ups_.push_back(speed_ups_.back());
@@ -86,6 +71,11 @@ void Table::add_row(const CellResult& result) {
 }
 
 void Table::finish() {
+  print_summary();
+  print_like_for_like(out_, field_, results_);
+}
+
+void Table::print_summary() {
   if (speed_ups_.empty()) return;
   out_ << "  Speed-up: worst " << figure(std::ranges::min(speed_ups_)) << 'x';
   if (!main_speed_ups_.empty()) {

@@ -19,10 +19,13 @@ class Table {
   void finish();
 
  private:
+  void print_summary();
+
   std::ostream& out_;
   const Field& field_;
   double bytes_per_second_;
   std::vector<std::string> peers_;
+  std::vector<CellResult> results_;
   std::vector<double> main_speed_ups_;
   std::vector<double> speed_ups_;
 };

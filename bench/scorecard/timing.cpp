@@ -52,12 +52,14 @@ void append_runs(const std::string& name, const TimedRun& run, int repetitions,
 
 }  // namespace
 
-double median_seconds(const std::string& name, const TimedRun& run, double patience) {
+double median_seconds(const std::string& name, const TimedRun& run, const Patience& patience) {
   const double warm_up = run();
+  if (warm_up > patience.one_run) return warm_up;
+
   std::vector<double> seconds;
   append_runs(name, run, 1, seconds);
   const double quicker = std::min(warm_up, seconds.at(0));
-  if (quicker > patience) return quicker;
+  if (quicker > patience.two_runs) return quicker;
 
   append_runs(name, run, timed_runs - 1, seconds);
   std::ranges::sort(seconds);

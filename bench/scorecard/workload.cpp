@@ -15,6 +15,20 @@ constexpr unsigned char nan_byte = 0xff;
 /// Each parameter has a working buffer and two pristine ones.
 constexpr std::size_t slots_per_parameter = 3;
 
+/// Calls `visitor` with a zero of the type that the item's entries have.
+template <class Visitor>
+auto with_entry(Item item, Type type, const Visitor& visitor) {
+  if (item == Item::integer || item == Item::pivots) return visitor(int{});
+  return with_scalar(type, [&](auto zero) {
+    return item == Item::real_vector ? visitor(RealOf<decltype(zero)>{}) : visitor(zero);
+  });
+}
+
+constexpr bool is_matrix(Item item) {
+  return item == Item::matrix || item == Item::hermitian_matrix ||
+         item == Item::positive_definite_matrix;
+}
+
 template <class T>
 Matrix decode(const std::byte* bytes, const Operand& shape) {
   return {shape.rows, shape.cols, [&](int i, int j) {
@@ -27,8 +41,7 @@ Matrix decode(const std::byte* bytes, const Operand& shape) {
 Matrix decode(const std::vector<std::byte>& samples, Index sample, const Operand& shape, Item item,
               Type type) {
   const std::byte* const bytes = samples.data() + sample * shape.matrix_bytes();
-  if (item == Item::integer) return decode<int>(bytes, shape);
-  return with_scalar(type, [&](auto zero) { return decode<decltype(zero)>(bytes, shape); });
+  return with_entry(item, type, [&](auto zero) { return decode<decltype(zero)>(bytes, shape); });
 }
 
 double epsilon(Type type) {
@@ -47,10 +60,9 @@ Workload::Workload(Device& device, const Cell& cell)
       samples_after_(operation_.parameters.size()) {}
 
 Operand Workload::describe(Item item, Layout layout) const {
-  const std::size_t scalar_bytes = with_scalar(cell_.type, [](auto zero) { return sizeof(zero); });
-  const std::size_t bytes = item == Item::integer ? sizeof(int) : scalar_bytes;
+  const std::size_t bytes = with_entry(item, cell_.type, [](auto zero) { return sizeof(zero); });
   const int rows = item == Item::integer ? 1 : cell_.n;
-  const int cols = item == Item::integer || item == Item::vector ? 1 : cell_.n;
+  const int cols = is_matrix(item) ? cell_.n : 1;
   const Index count = cell_.count;
   const Index entries = Index{rows} * cols;
   if (layout == Layout::row) return {nullptr, bytes, count, rows, cols, entries, cols, 1};
@@ -58,27 +70,35 @@ Operand Workload::describe(Item item, Layout layout) const {
   return {nullptr, bytes, count, rows, cols, 1, count, count * rows};
 }
 
-const Operands& Workload::arrange(Layout layout, Index count) {
+void Workload::generate(const Operand& operand, Item item, std::uint64_t seed) {
+  const RandomKind kind =
+      item == Item::positive_definite_matrix ? RandomKind::positive_definite : RandomKind::general;
+  device_.fill_random(operand, cell_.type, {.seed = seed, .kind = kind});
+  // A dominant diagonal would give Jacobi's method a head start.
+  if (item == Item::hermitian_matrix) device_.make_hermitian(operand, cell_.type);
+}
+
+const Operands& Workload::arrange(const Variant& variant, Index count) {
+  const Layout layout = variant.layout;
   // `row` and `col` share inputs: a transposed random matrix is a random matrix of the same kind.
   const std::size_t family = layout == Layout::batch ? 1 : 0;
   pristine_.clear();
   working_.clear();
   for (std::size_t p = 0; p < operation_.parameters.size(); ++p) {
     const auto [item, role] = operation_.parameters[p];
-    Operand pristine = describe(item, layout);
+    Operand pristine =
+        describe(item, is_read(role) ? layout : variant.output_layout.value_or(layout));
     Operand working = pristine;
     if (is_read(role)) {
       pristine.data = device_.buffer(p * slots_per_parameter + 1 + family, pristine.span_bytes());
-      const RandomKind kind = item == Item::positive_definite_matrix ? RandomKind::positive_definite
-                                                                     : RandomKind::general;
-      if (!generated_[family]) device_.fill_random(pristine, cell_.type, {.seed = p, .kind = kind});
+      if (!generated_[family]) generate(pristine, item, p);
     }
     working.data = role == Role::input
                        ? pristine.data
                        : device_.buffer(p * slots_per_parameter, working.span_bytes());
     pristine.count = working.count = count;
     if (!is_read(role)) {
-      device_.fill_bytes(working.data, role == Role::output ? nan_byte : 0, working.span_bytes());
+      device_.fill_bytes(working.data, role == Role::status ? 0 : nan_byte, working.span_bytes());
     }
     pristine_.push_back(pristine);
     working_.push_back(working);
@@ -96,13 +116,14 @@ void Workload::refresh() {
   }
 }
 
-void Workload::check(Triangle triangle) {
+void Workload::check(const Conventions& conventions) {
   const std::vector<Parameter>& parameters = operation_.parameters;
   const Index samples = std::min(sample_count, working_.front().count);
   for (std::size_t p = 0; p < parameters.size(); ++p) {
     const Role role = parameters[p].role;
     if (is_read(role)) device_.fetch_samples(pristine_[p], samples, samples_before_[p]);
-    if (is_result(role)) device_.fetch_samples(working_[p], samples, samples_after_[p]);
+    const Operand& result = working_[p == 0 && conventions.out_of_place ? 1 : p];
+    if (is_result(role)) device_.fetch_samples(result, samples, samples_after_[p]);
   }
 
   const double tolerance = largest_test_ratio * cell_.n * epsilon(cell_.type);
@@ -111,7 +132,7 @@ void Workload::check(Triangle triangle) {
 #pragma omp parallel for reduction(+ : wrong, flagged)
   for (Index s = 0; s < samples; ++s) {
     Sample sample{std::vector<Matrix>(parameters.size()), std::vector<Matrix>(parameters.size()),
-                  triangle};
+                  conventions};
     for (std::size_t p = 0; p < parameters.size(); ++p) {
       const Parameter parameter = parameters[p];
       if (is_read(parameter.role)) {
@@ -136,6 +157,7 @@ void Workload::check(Triangle triangle) {
 std::size_t Workload::traffic() const {
   std::size_t bytes = 0;
   for (const auto [item, role] : operation_.parameters) {
+    if (role == Role::spare) continue;
     bytes += describe(item, Layout::row).matrix_bytes() * (role == Role::in_place ? 2 : 1);
   }
   return bytes;

@@ -15,19 +15,20 @@ class Workload {
   Workload(Device& device, const Cell& cell);
 
   /// Lays out the first `count` members of the batch for a new variant, wiping earlier results.
-  const Operands& arrange(Layout layout, Index count);
+  const Operands& arrange(const Variant& variant, Index count);
 
   /// Restores the inputs that a run overwrites.
   void refresh();
 
   /// Throws unless 256 sampled results pass LAPACK's test: a residual under 30·n·ε.
-  void check(Triangle triangle);
+  void check(const Conventions& conventions);
 
   /// The bytes of each member that must be read or written, if each is touched once.
   [[nodiscard]] std::size_t traffic() const;
 
  private:
   [[nodiscard]] Operand describe(Item item, Layout layout) const;
+  void generate(const Operand& operand, Item item, std::uint64_t seed);
 
   Device& device_;
   Cell cell_;

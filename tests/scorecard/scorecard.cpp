@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <set>
 #include <sstream>
 
 #include "scorecard/card.hpp"
@@ -25,8 +26,9 @@ using test::says;
 constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
 constexpr Index tiny_batch = 301;  // More than is sampled, and not a whole number of SIMD vectors.
 
-std::vector<Cell> tiny_cells(const std::vector<int>& sizes) {
-  std::vector<Cell> cells = select_cells(backend, {"auto", {}, {}, sizes, ""});
+std::vector<Cell> tiny_cells(const std::vector<int>& sizes,
+                             const std::vector<std::string>& ops = {}) {
+  std::vector<Cell> cells = select_cells(backend, {"auto", ops, {}, sizes, ""});
   for (Cell& cell : cells) cell.count = tiny_batch;
   return cells;
 }
@@ -38,10 +40,10 @@ std::vector<std::string> lines_of(const fs::path& path) {
   return lines;
 }
 
-std::string row_prefix(const Cell& cell, Layout layout, const std::string& impl) {
+std::string row_prefix(const Cell& cell, std::string_view layout, const std::string& impl) {
   std::ostringstream text;
-  text << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
-       << to_string(layout) << ',' << impl;
+  text << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ',' << layout
+       << ',' << impl;
   return text.str();
 }
 
@@ -60,6 +62,14 @@ struct Card {
 
   [[nodiscard]] bool kept_old_file() const {
     return lines_of(path) == std::vector<std::string>{"old"};
+  }
+
+  /// How many of the CSV file's rows are for this cell and layout, with an `impl` that begins so.
+  [[nodiscard]] auto rows(const Cell& cell, std::string_view layout,
+                          const std::string& impl) const {
+    const std::string prefix = row_prefix(cell, layout, impl);
+    return std::ranges::count_if(lines_of(path),
+                                 [&](const auto& line) { return line.starts_with(prefix); });
   }
 
   /// Shoal, with its call changed by `spoil(call, result)`.
@@ -106,22 +116,19 @@ TEST_CASE_METHOD(Card, "Every variant of every contender passes its check and ge
   CHECK_THAT(report.str(), !says("FAILED"));
   CHECK_FALSE(fs::exists(path.string() + ".partial"));
 
-  const std::vector<std::string> lines = lines_of(path);
-  REQUIRE(lines.at(0) == "op,type,n,layout,impl,ns_per_matrix");
-  const auto rows = [&](const Cell& cell, Layout layout, const std::string& impl) {
-    const std::string prefix = row_prefix(cell, layout, impl);
-    return std::ranges::count_if(lines, [&](const auto& line) { return line.starts_with(prefix); });
-  };
+  REQUIRE(lines_of(path).at(0) == "op,type,n,layout,impl,ns_per_matrix");
   for (const Cell& cell : cells) {
-    INFO(row_prefix(cell, Layout::row, ""));
-    const int other_layouts = cell.type == Type::f64 && cell.n != 3 ? 1 : 0;
-    CHECK(rows(cell, Layout::row, "shoal,") == 1);
-    CHECK(rows(cell, Layout::col, "shoal,") == other_layouts);
-    CHECK(rows(cell, Layout::batch, "shoal,") == other_layouts);
-    CHECK(rows(cell, Layout::row, "portable,") == 1);
+    INFO(row_prefix(cell, "", ""));
+    CHECK((cell.every_layout || cell.type != Type::f64 || cell.n == 3));
+    for (const char* ours : {"shoal,", "portable,"}) {
+      CHECK(rows(cell, "row", ours) == 1);
+      CHECK(rows(cell, "col", ours) == (cell.every_layout ? 1 : 0));
+      CHECK(rows(cell, "batch", ours) == (cell.every_layout ? 1 : 0));
+    }
+    CHECK(rows(cell, "in-kernel", "portable,") == (cell.op == Op::solve && cell.n <= 8 ? 1 : 0));
     for (const Contender& peer : field.peers.loaded) {
       for (const Variant& variant : peer.variants(cell)) {
-        CHECK(rows(cell, variant.layout, peer.name + '-' + variant.name + ',') == 1);
+        CHECK(rows(cell, layout_name(variant), peer.name + '-' + variant.name + ',') == 1);
       }
     }
   }
@@ -130,11 +137,63 @@ TEST_CASE_METHOD(Card, "Every variant of every contender passes its check and ge
 TEST_CASE_METHOD(Card, "A peer with wrong results is reported and gets no row") {
   // The idle one follows one that is right, whose results it must not inherit.
   field.peers.loaded = {portable_contender(backend), idle("idle"), wrong_in_last_entry("sloppy")};
-  const std::vector<Cell> cells = tiny_cells({4});
+  const std::vector<Cell> cells = tiny_cells({4}, {"gemm", "cholesky", "spd_solve"});
   REQUIRE(run_cells(cells));
   CHECK_THAT(report.str(), says("FAILED idle (row): of 256 sampled results, 256 wrong"));
   CHECK_THAT(report.str(), says("FAILED sloppy (row): of 256 sampled results, 1 wrong"));
   for (const std::string& line : lines_of(path)) CHECK_THAT(line, !says("idle") && !says("sloppy"));
+}
+
+TEST_CASE_METHOD(Card, "Every result of every operation is checked") {
+  for (const Operation& checked : operations()) {
+    const Cell cell{checked.op, tiny_cells({4}).front().type, 4, tiny_batch};
+    for (std::size_t p = 0; p < checked.parameters.size(); ++p) {
+      if (!is_result(checked.parameters[p].role)) continue;
+      const Variant honest = field.shoal.variants(cell).front();
+      const auto prepare = [&](const Operands& operands) -> TimedCall {
+        return [this, call = honest.prepare(operands), result = operands[p]] {
+          call();
+          device->fill_bytes(result.data, 0x41, result.entry_bytes);  // Finite, and far off.
+        };
+      };
+      field.peers.loaded = {{"sloppy", "", [&](const Cell& /*cell*/) {
+                               return Variants{{"", honest.layout, prepare}};
+                             }}};
+      INFO(checked.name << ", parameter " << p);
+      const CellResult result = run_contest(*device, field, cell);
+      CHECK(result.ours_passed);
+      CHECK(result.peers.empty());
+    }
+  }
+}
+
+TEST_CASE_METHOD(Card, "A kernel that is both Shoal's and the portable one is timed once") {
+  const bool same_kernel = GENERATE(true, false);
+  const Cell cell = tiny_cells({4}).front();
+  Variant portable = field.portable.variants(cell).front();
+  bool was_timed = false;
+  portable.prepare = [&, prepare = portable.prepare](const Operands& operands) {
+    was_timed = true;
+    return prepare(operands);
+  };
+  portable.repeats_shoal = [=](const Operands& /*operands*/) { return same_kernel; };
+  field.portable.variants = [&](const Cell& /*cell*/) { return Variants{portable}; };
+  REQUIRE(run_cells({cell}));
+  CHECK(was_timed != same_kernel);
+  CHECK(rows(cell, "row", "portable,") == 1);
+}
+
+TEST_CASE_METHOD(Card, "A copy is timed between every ordered pair of layouts") {
+  const std::vector<Cell> cells = tiny_cells({3, 33}, {"copy"});
+  const bool passed = run_cells(cells);
+  INFO(report.str());
+  REQUIRE(passed);
+  CHECK_THAT(report.str(), says("percentage") && says("row-to-batch"));
+  for (const Cell& cell : cells) {
+    for (const Layout from : layouts) {
+      for (const Layout to : layouts) CHECK(rows(cell, to_string(from, to), "shoal,") == 1);
+    }
+  }
 }
 
 TEST_CASE_METHOD(Card, "A wrong result of Shoal's fails the run and leaves the old file") {
@@ -178,18 +237,45 @@ TEST_CASE("The grid has the main sizes, and awkward ones in f64") {
         expected(Type::f64, {3, 4, 6, 8, 12, 16, 24, 32, 33, 48, 64}));
 }
 
+TEST_CASE("The card has ten operations, svd brings eigh along, and copy must be asked for") {
+  const auto timed = [](const std::vector<std::string>& names) {
+    std::set<Op> ops;
+    for (const Cell& cell : select_cells(backend, {"auto", names, {}, {}, ""})) ops.insert(cell.op);
+    return ops;
+  };
+  CHECK(timed({}).size() == 10);
+  CHECK_FALSE(timed({}).contains(Op::copy));
+  CHECK(timed({"svd"}) == std::set{Op::eigh, Op::svd});
+}
+
+TEST_CASE("The slowest operations have a smaller batch") {
+  const auto entries = [](Backend on, const std::string& op) {
+    return select_cells(on, {"auto", {op}, {}, {8}, ""}).back().count * 8 * 8;
+  };
+  CHECK(entries(Backend::cuda, "lu") == 1 << 26);
+  CHECK(entries(Backend::openmp, "lu") == 1 << 24);
+  for (const char* op : {"qr", "eigh", "svd"}) {
+    CHECK(entries(Backend::cuda, op) == 1 << 23);
+    CHECK(entries(Backend::openmp, op) == 1 << 20);
+  }
+}
+
 TEST_CASE("A figure is the median of five runs after a warm-up") {
   const std::vector<double> script{9, 5, 1, 4, 2, 3};
   std::size_t runs = 0;
   const auto scripted_run = [&] { return script.at(runs++); };
 
   SECTION("even if the warm-up is slow") {
-    CHECK(median_seconds("scripted", scripted_run, /*patience=*/6) == 3);
+    CHECK(median_seconds("scripted", scripted_run, {.two_runs = 6}) == 3);
     CHECK(runs == 6);
   }
   SECTION("unless the first run is slow too") {
-    CHECK(median_seconds("scripted", scripted_run, /*patience=*/4) == 5);
+    CHECK(median_seconds("scripted", scripted_run, {.two_runs = 4}) == 5);
     CHECK(runs == 2);
+  }
+  SECTION("or the warm-up is very slow") {
+    CHECK(median_seconds("scripted", scripted_run, {.one_run = 8}) == 9);
+    CHECK(runs == 1);
   }
 }
 

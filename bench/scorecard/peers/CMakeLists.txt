@@ -53,7 +53,8 @@ function(shoal_add_peer name)
 endfunction()
 
 shoal_add_peer(kokkosbatched USES_KOKKOS
-  SOURCES kokkos_batched.cpp
+  SOURCES kokkos_batched.cpp kokkos_batched_lu.cpp kokkos_batched_products.cpp kokkos_batched_qr.cpp
+          kokkos_batched_svd.cpp
   LINK Kokkos::kokkos Kokkos::kokkoskernels)
 
 if(SHOAL_ENABLE_OPENMP)
@@ -70,7 +71,7 @@ if(SHOAL_ENABLE_OPENMP)
     SOURCES mkl.cpp mkl_compact.cpp)
 
   if(TARGET shoal_peer_openblas OR TARGET shoal_peer_mkl)
-    target_sources(shoal_peers PRIVATE lapack.cpp)
+    target_sources(shoal_peers PRIVATE lapack.cpp lapack_orthogonal.cpp)
     target_compile_options(shoal_peers PRIVATE ${peer_flags})
   endif()
 
@@ -90,7 +91,7 @@ if(SHOAL_ENABLE_OPENMP)
   find_package(Eigen3 3.4 QUIET NO_MODULE)
   shoal_add_peer(eigen
     NEEDS Eigen3::Eigen HINT "install libeigen3-dev"
-    SOURCES eigen.cpp eigen_cholesky.cpp eigen_gemm.cpp
+    SOURCES eigen.cpp eigen_cholesky.cpp eigen_eigh.cpp eigen_gemm.cpp eigen_gemv.cpp eigen_lu.cpp
     LINK Eigen3::Eigen
     DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG)
   if(TARGET shoal_peer_eigen AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -13,6 +13,40 @@ using Gemm = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t
                             T*, int, long long, int);
 static_assert(std::is_same_v<Gemm<cuComplex>, decltype(cublasCgemmStridedBatched)>);
 
+template <class T>
+using Gemv = cublasStatus_t(cublasHandle_t, cublasOperation_t, int, int, const T*, const T*, int,
+                            long long, const T*, int, long long, const T*, T*, int, long long, int);
+static_assert(std::is_same_v<Gemv<cuComplex>, decltype(cublasCgemvStridedBatched)>);
+
+template <class T>
+using Getrf = cublasStatus_t(cublasHandle_t, int, T* const*, int, int*, int*, int);
+static_assert(std::is_same_v<Getrf<cuComplex>, decltype(cublasCgetrfBatched)>);
+
+template <class T>
+using Getrs = cublasStatus_t(cublasHandle_t, cublasOperation_t, int, int, const T* const*, int,
+                             const int*, T* const*, int, int*, int);
+static_assert(std::is_same_v<Getrs<cuComplex>, decltype(cublasCgetrsBatched)>);
+
+template <class T>
+using Getri = cublasStatus_t(cublasHandle_t, int, const T* const*, int, const int*, T* const*, int,
+                             int*, int);
+static_assert(std::is_same_v<Getri<cuComplex>, decltype(cublasCgetriBatched)>);
+
+template <class T>
+using Matinv = cublasStatus_t(cublasHandle_t, int, const T* const*, int, T* const*, int, int*, int);
+static_assert(std::is_same_v<Matinv<cuComplex>, decltype(cublasCmatinvBatched)>);
+
+template <class T>
+using Geqrf = cublasStatus_t(cublasHandle_t, int, int, T* const*, int, T* const*, int*, int);
+static_assert(std::is_same_v<Geqrf<cuComplex>, decltype(cublasCgeqrfBatched)>);
+
+constexpr int largest_matinv_order = 32;
+
+/// getrs and geqrf have one `info`, on the host, which names a bad argument.
+void check_arguments(int info) {
+  if (info != 0) throw std::runtime_error("cuBLAS refused argument " + std::to_string(-info));
+}
+
 struct Cublas {
   SharedLibrary library;
   std::shared_ptr<cublasContext> handle;
@@ -34,13 +68,134 @@ TimedCall prepare_gemm(const Cublas& cublas, Index piece, const Operands& operan
   });
 }
 
+/// cuBLAS sees the transpose of a matrix in the `row` layout.
+template <class T>
+TimedCall prepare_gemv(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto multiply =
+      checked_function<Gemv<T>>(cublas.library, blas_name<T>("cublas#gemvStridedBatched"));
+  const Operand a = operands[0], x = operands[1], y = operands[2];
+  const int n = a.rows;
+  const cublasOperation_t form = a.row_stride == 1 ? CUBLAS_OP_N : CUBLAS_OP_T;
+  return in_pieces(a.count, piece, [=](Index first, int count) {
+    alignas(sizeof(T)) const T one(1);
+    alignas(sizeof(T)) const T zero(0);
+    multiply(cublas.handle.get(), form, n, n, &one, a.at<T>(first), n, a.batch_stride,
+             x.at<T>(first), 1, x.batch_stride, &zero, y.at<T>(first), 1, y.batch_stride, count);
+  });
+}
+
+template <class T>
+TimedCall prepare_lu(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto getrf =
+      checked_function<Getrf<T>>(cublas.library, blas_name<T>("cublas#getrfBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const Operand pivots = operands[1], info = operands[2];
+  const int n = operands[0].rows;
+  return in_pieces(info.count, piece, [=](Index first, int count) {
+    getrf(cublas.handle.get(), n, a.get() + first, n, pivots.at<int>(first), info.at<int>(first),
+          count);
+  });
+}
+
+template <class T>
+TimedCall prepare_solve(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto getrf =
+      checked_function<Getrf<T>>(cublas.library, blas_name<T>("cublas#getrfBatched"));
+  const auto getrs =
+      checked_function<Getrs<T>>(cublas.library, blas_name<T>("cublas#getrsBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const auto b = device_addresses<T>(operands[1]);
+  const Operand info = operands[2];
+  const int n = operands[0].rows;
+  const auto pivots = device_array<int>(piece * n);
+  return in_pieces(info.count, piece, [=](Index first, int count) {
+    getrf(cublas.handle.get(), n, a.get() + first, n, pivots.get(), info.at<int>(first), count);
+    int bad_argument = 0;
+    getrs(cublas.handle.get(), CUBLAS_OP_N, n, 1, a.get() + first, n, pivots.get(), b.get() + first,
+          n, &bad_argument, count);
+    check_arguments(bad_argument);
+  });
+}
+
+template <class T>
+TimedCall prepare_getri(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto getrf =
+      checked_function<Getrf<T>>(cublas.library, blas_name<T>("cublas#getrfBatched"));
+  const auto getri =
+      checked_function<Getri<T>>(cublas.library, blas_name<T>("cublas#getriBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const auto inverse = device_addresses<T>(operands[1]);
+  const Operand info = operands[2];
+  const int n = operands[0].rows;
+  const auto pivots = device_array<int>(piece * n);
+  return in_pieces(info.count, piece, [=](Index first, int count) {
+    getrf(cublas.handle.get(), n, a.get() + first, n, pivots.get(), info.at<int>(first), count);
+    getri(cublas.handle.get(), n, a.get() + first, n, pivots.get(), inverse.get() + first, n,
+          info.at<int>(first), count);
+  });
+}
+
+template <class T>
+TimedCall prepare_matinv(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto matinv =
+      checked_function<Matinv<T>>(cublas.library, blas_name<T>("cublas#matinvBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const auto inverse = device_addresses<T>(operands[1]);
+  const Operand info = operands[2];
+  const int n = operands[0].rows;
+  return in_pieces(info.count, piece, [=](Index first, int count) {
+    matinv(cublas.handle.get(), n, a.get() + first, n, inverse.get() + first, n,
+           info.at<int>(first), count);
+  });
+}
+
+template <class T>
+TimedCall prepare_qr(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto geqrf =
+      checked_function<Geqrf<T>>(cublas.library, blas_name<T>("cublas#geqrfBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const auto tau = device_addresses<T>(operands[1]);
+  const int n = operands[0].rows;
+  return in_pieces(operands[0].count, piece, [=](Index first, int count) {
+    int bad_argument = 0;
+    geqrf(cublas.handle.get(), n, n, a.get() + first, n, tau.get() + first, &bad_argument, count);
+    check_arguments(bad_argument);
+  });
+}
+
 template <class T>
 Variants variants(const Cublas& cublas, const Cell& cell) {
   Variants all;
   for (const BatchSize& size : batch_sizes(cell)) {
-    if (cell.op == Op::gemm) {
-      all.push_back({"strided" + size.suffix, Layout::col,
-                     std::bind_front(prepare_gemm<T>, cublas, size.matrices)});
+    const auto add = [&](const std::string& name, auto prepare, const Conventions& conventions = {},
+                         Layout layout = Layout::col) {
+      all.push_back({name + size.suffix, layout, std::bind_front(prepare, cublas, size.matrices),
+                     conventions});
+    };
+    switch (cell.op) {
+      case Op::gemm:
+        add("strided", prepare_gemm<T>);
+        break;
+      case Op::gemv:
+        add("strided", prepare_gemv<T>);
+        add("strided-transposed", prepare_gemv<T>, {}, Layout::row);
+        break;
+      case Op::lu:
+        add("getrf", prepare_lu<T>, {.first_row = 1});
+        break;
+      case Op::solve:
+        add("getrf-getrs", prepare_solve<T>);
+        break;
+      case Op::inv:
+        if (cell.n <= largest_matinv_order)
+          add("matinv", prepare_matinv<T>, {.out_of_place = true});
+        add("getrf-getri", prepare_getri<T>, {.out_of_place = true});
+        break;
+      case Op::qr:
+        add("geqrf", prepare_qr<T>);
+        break;
+      default:
+        break;
     }
   }
   return all;
@@ -63,7 +218,8 @@ Contender load_cublas(const Device& device) {
           [=](const Cell& cell) {
             return with_scalar(cell.type,
                                [&](auto zero) { return variants<decltype(zero)>(cublas, cell); });
-          }};
+          },
+          /*starts_slowly=*/true};
 }
 
 }  // namespace shoal::scorecard

@@ -39,8 +39,10 @@ std::string library_version(const SharedLibrary& library, const std::string& get
 
 template <class T>
 std::shared_ptr<T> device_array(Index count) {
+  if (count < 0) throw std::runtime_error("the size of its workspace overflowed");
   void* memory = nullptr;
-  check(cudaMalloc(&memory, count * sizeof(T)), "allocating for a peer");
+  // Never null, which a library may refuse even if it needs no workspace.
+  check(cudaMalloc(&memory, std::max<Index>(count, 1) * sizeof(T)), "allocating for a peer");
   return {static_cast<T*>(memory), cudaFree};
 }
 

@@ -9,10 +9,20 @@ Variants variants(const Cell& cell) {
   switch (cell.op) {
     case Op::gemm:
       return eigen::gemm(cell);
+    case Op::gemv:
+      return eigen::gemv(cell);
     case Op::cholesky:
       return eigen::cholesky(cell);
     case Op::spd_solve:
       return eigen::spd_solve(cell);
+    case Op::lu:
+      return eigen::lu(cell);
+    case Op::solve:
+      return eigen::solve(cell);
+    case Op::inv:
+      return eigen::inv(cell);
+    case Op::eigh:
+      return eigen::eigh(cell);
     default:
       return {};
   }

@@ -9,8 +9,13 @@
 namespace shoal::scorecard::eigen {
 
 Variants gemm(const Cell& cell);
+Variants gemv(const Cell& cell);
 Variants cholesky(const Cell& cell);
 Variants spd_solve(const Cell& cell);
+Variants lu(const Cell& cell);
+Variants solve(const Cell& cell);
+Variants inv(const Cell& cell);
+Variants eigh(const Cell& cell);
 
 /// Names a scalar type and an order at compile time.
 template <class T, int N>

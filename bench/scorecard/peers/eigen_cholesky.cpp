@@ -45,8 +45,8 @@ TimedCall prepare_spd_solve(const Operands& operands) {
 Variants cholesky(const Cell& cell) {
   return with_fixed_size(cell, [](auto size) -> Variants {
     using Size = decltype(size);
-    return {{"llt-lower", Layout::col, prepare_cholesky<Size, Eigen::Lower>, Triangle::lower},
-            {"llt-upper", Layout::col, prepare_cholesky<Size, Eigen::Upper>, Triangle::upper}};
+    return {{"llt-lower", Layout::col, prepare_cholesky<Size, Eigen::Lower>, {Triangle::lower}},
+            {"llt-upper", Layout::col, prepare_cholesky<Size, Eigen::Upper>, {Triangle::upper}}};
   });
 }
 

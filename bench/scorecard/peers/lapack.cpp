@@ -1,24 +1,36 @@
 #include "scorecard/peers/lapack.hpp"
 
+#include <utility>
+
+#include "scorecard/peers/fortran.hpp"
 #include "scorecard/peers/host_loop.hpp"
 
 namespace shoal::scorecard {
 namespace {
 
-// Fortran takes every argument by reference, and then the length of each string by value.
-using Flag = const char*;
-using Int = const int&;
-using Length = std::size_t;
+using namespace fortran;
 
 template <class T>
 using Gemm = void(Flag, Flag, Int, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*,
                   Int, Length, Length);
+template <class T>
+using Gemv = void(Flag, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*, Int,
+                  Length);
 template <class T>
 using Trsv = void(Flag, Flag, Flag, Int, const T*, Int, T*, Int, Length, Length, Length);
 template <class T>
 using Potrf = void(Flag, Int, T*, Int, int*, Length);
 template <class T>
 using Posv = void(Flag, Int, Int, T*, Int, T*, Int, int*, Length);
+template <class T>
+using Getrf = void(Int, Int, T*, Int, int*, int*);
+template <class T>
+using Gesv = void(Int, Int, T*, Int, int*, T*, Int, int*);
+template <class T>
+using Getri = void(Int, T*, Int, const int*, T*, Int, int*);
+
+/// The blocked LU and the unblocked, which may be quicker to start.
+constexpr std::array lu_routines{"getrf", "getf2"};
 
 Flag uplo(Triangle triangle) { return triangle == Triangle::lower ? "L" : "U"; }
 
@@ -32,6 +44,19 @@ Variants gemm(const SharedLibrary& library, int n) {
     });
   };
   return {{"gemm", Layout::col, prepare}};
+}
+
+template <class T>
+Variants gemv(const SharedLibrary& library, int n) {
+  const auto prepare = [=](const Operands& operands) {
+    auto* const multiply = library.function<Gemv<T>>(blas_name<T>("?gemv_"));
+    const Operand a = operands[0], x = operands[1], y = operands[2];
+    const Flag form = a.row_stride == 1 ? "N" : "T";
+    return host_loop(a.count, [=](Index i) {
+      multiply(form, n, n, T(1), a.at<T>(i), n, x.at<T>(i), 1, T(0), y.at<T>(i), 1, 1);
+    });
+  };
+  return {{"gemv", Layout::col, prepare}, {"gemv-transposed", Layout::row, prepare}};
 }
 
 template <class T>
@@ -71,6 +96,71 @@ Variants spd_solve(const SharedLibrary& library, int n) {
   return variants;
 }
 
+/// A variant for each LU. `prepare` takes the operands and the routine.
+template <class T, class Prepare>
+Variants with_each_lu(const SharedLibrary& library, const std::string& suffix,
+                      const Prepare& prepare) {
+  Variants variants;
+  for (const std::string name : lu_routines) {
+    const auto prepare_with_it = [=](const Operands& operands) {
+      return prepare(operands, library.function<Getrf<T>>(blas_name<T>('?' + name + '_')));
+    };
+    variants.push_back({name + suffix, Layout::col, prepare_with_it, {.first_row = 1}});
+  }
+  return variants;
+}
+
+template <class T>
+Variants lu(const SharedLibrary& library, int n) {
+  return with_each_lu<T>(library, "", [=](const Operands& operands, Getrf<T>* factor) {
+    const Operand a = operands[0], pivots = operands[1], info = operands[2];
+    return host_loop(
+        a.count, [=](Index i) { factor(n, n, a.at<T>(i), n, pivots.at<int>(i), info.at<int>(i)); });
+  });
+}
+
+template <class T>
+Variants solve(const SharedLibrary& library, int n) {
+  Variants variants =
+      with_each_lu<T>(library, "-trsv", [=](const Operands& operands, Getrf<T>* factor) {
+        auto* const trsv = library.function<Trsv<T>>(blas_name<T>("?trsv_"));
+        const Operand a = operands[0], b = operands[1], info = operands[2];
+        const Workspace<int> room(n);
+        return host_loop(a.count, [=](Index i) {
+          int* const pivots = room.mine();
+          T* const x = b.at<T>(i);
+          factor(n, n, a.at<T>(i), n, pivots, info.at<int>(i));
+          for (int k = 0; k < n; ++k) std::swap(x[k], x[pivots[k] - 1]);
+          trsv("L", "N", "U", n, a.at<T>(i), n, x, 1, 1, 1, 1);
+          trsv("U", "N", "N", n, a.at<T>(i), n, x, 1, 1, 1, 1);
+        });
+      });
+  const auto prepare_gesv = [=](const Operands& operands) {
+    auto* const gesv = library.function<Gesv<T>>(blas_name<T>("?gesv_"));
+    const Operand a = operands[0], b = operands[1], info = operands[2];
+    const Workspace<int> pivots(n);
+    return host_loop(a.count, [=](Index i) {
+      gesv(n, 1, a.at<T>(i), n, pivots.mine(), b.at<T>(i), n, info.at<int>(i));
+    });
+  };
+  variants.push_back({"gesv", Layout::col, prepare_gesv});
+  return variants;
+}
+
+template <class T>
+Variants inv(const SharedLibrary& library, int n) {
+  return with_each_lu<T>(library, "-getri", [=](const Operands& operands, Getrf<T>* factor) {
+    auto* const getri = library.function<Getri<T>>(blas_name<T>("?getri_"));
+    const Operand a = operands[0], info = operands[2];
+    const Workspace<int> pivots(n);
+    const Workspace<T> work(n);
+    return host_loop(a.count, [=](Index i) {
+      factor(n, n, a.at<T>(i), n, pivots.mine(), info.at<int>(i));
+      getri(n, a.at<T>(i), n, pivots.mine(), work.mine(), work.length(), info.at<int>(i));
+    });
+  });
+}
+
 }  // namespace
 
 Variants lapack_variants(const SharedLibrary& library, const Cell& cell) {
@@ -79,12 +169,21 @@ Variants lapack_variants(const SharedLibrary& library, const Cell& cell) {
     switch (cell.op) {
       case Op::gemm:
         return gemm<T>(library, cell.n);
+      case Op::gemv:
+        return gemv<T>(library, cell.n);
       case Op::cholesky:
         return cholesky<T>(library, cell.n);
       case Op::spd_solve:
         return spd_solve<T>(library, cell.n);
+      case Op::lu:
+        return lu<T>(library, cell.n);
+      case Op::solve:
+        return solve<T>(library, cell.n);
+      case Op::inv:
+        return inv<T>(library, cell.n);
+      default:
+        return lapack_orthogonal_variants(library, cell);
     }
-    return {};
   });
 }
 

@@ -44,10 +44,8 @@ Variants variants(const SharedLibrary& library, const Cell& cell) {
                      });
                    }});
   }
-  for (const Variants& more :
-       {mkl::compact_variants(library, cell), lapack_variants(library, cell)}) {
-    all.insert(all.end(), more.begin(), more.end());
-  }
+  append(all, mkl::compact_variants(library, cell));
+  append(all, lapack_variants(library, cell));
   return all;
 }
 

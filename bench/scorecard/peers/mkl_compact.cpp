@@ -116,8 +116,24 @@ class Compact {
     });
   }
 
+  [[nodiscard]] TimedCall qr(const Operands& operands) const {
+    auto* const geqrf = routine<Geqrf>("mkl_?geqrf_compact");
+    const auto a = packed(operands[0]), tau = packed(operands[1]);
+    // It wants a vector for each matrix, and gets the room of a matrix.
+    const auto work = packed(operands[0]);
+    const int length = n_ * n_ * chunk_size_ * static_cast<int>(sizeof(T) / sizeof(Real));
+    return for_each_chunk(operands, [=, n = n_, format = format_](Chunk chunk) {
+      int unused_info = 0;
+      geqrf(column_major, n, n, a->pack(chunk), n, tau->room(), work->room(), length, &unused_info,
+            format, chunk.count);
+      a->unpack(chunk);
+      tau->unpack(chunk);
+    });
+  }
+
  private:
   using Real = RealOf<T>;
+  using Geqrf = void(int, int, int, Real*, int, Real*, Real*, int, int*, int, int);
   using Gemm = void(int, int, int, int, int, int, Coefficient<T>, const Real*, int, const Real*,
                     int, Coefficient<T>, Real*, int, int, int);
   using Potrf = void(int, int, int, Real*, int, int*, int, int);
@@ -174,6 +190,9 @@ Variants variants(const SharedLibrary& library, const Cell& cell) {
         break;
       case Op::spd_solve:
         add_both_triangles(all, name, std::bind_front(&Compact<T>::spd_solve, compact));
+        break;
+      case Op::qr:
+        all.push_back({name, Layout::col, std::bind_front(&Compact<T>::qr, compact)});
         break;
       default:
         break;

@@ -5,6 +5,8 @@
 
 namespace shoal::scorecard {
 
+inline constexpr const char* kokkos_batched_name = "kokkosbatched";
+
 /// The peers for this device. One that was not built, or cannot be loaded, is listed as missing.
 Peers load_peers(const Device& device);
 

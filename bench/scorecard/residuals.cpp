@@ -1,0 +1,145 @@
+#include "scorecard/residuals.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace shoal::scorecard {
+namespace {
+
+using Entry = Matrix::Entry;
+
+constexpr double plainly_wrong = std::numeric_limits<double>::infinity();
+
+Matrix unit_lower(const Matrix& a) {
+  return {a.rows(), a.cols(), [&](int i, int j) { return i > j ? a(i, j) : i == j ? 1.0 : 0.0; }};
+}
+
+/// diag(values)·x.
+Matrix scaled(const Matrix& values, const Matrix& x) {
+  return {x.rows(), x.cols(), [&](int i, int j) { return values(i, 0) * x(i, j); }};
+}
+
+std::vector<double> real_parts(const Matrix& vector) {
+  std::vector<double> parts(vector.rows());
+  for (int i = 0; i < vector.rows(); ++i) parts[i] = vector(i, 0).real();
+  return parts;
+}
+
+double loss_of_orthogonality(const Matrix& q) {
+  const Matrix x = probe(q.cols());
+  return norm(adjoint(q) * (q * x) - x) / norm(x);
+}
+
+/// Pivoting keeps multipliers within 1, or within √2 if it compares |re| + |im|.
+bool was_pivoted(const Matrix& lower) {
+  constexpr double largest_square = 2.01;
+  for (int i = 0; i < lower.rows(); ++i) {
+    for (int j = 0; j < i; ++j) {
+      if (std::norm(lower(i, j)) > largest_square) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+double product_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& b = sample.before[1];
+  const Matrix& c = sample.after[2];
+  const Matrix x = probe(c.cols());
+  return norm(c * x - a * (b * x)) / (norm(a) * norm(b));
+}
+
+double cholesky_residual(const Sample& sample) {
+  const Triangle triangle = sample.conventions.triangle;
+  const Matrix& a = sample.before[0];
+  const Matrix factor = triangle_of(sample.after[0], triangle);
+  const Matrix x = probe(a.cols());
+  const Matrix product =
+      triangle == Triangle::lower ? factor * (adjoint(factor) * x) : adjoint(factor) * (factor * x);
+  return norm(a * x - product) / norm(a);
+}
+
+double solve_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& b = sample.before[1];
+  const Matrix& x = sample.after[1];
+  return norm(b - a * x) / (norm(a) * norm(x));
+}
+
+double lu_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix lower = unit_lower(sample.after[0]);
+  const Matrix upper = triangle_of(sample.after[0], Triangle::upper);
+  const std::vector<double> pivots = real_parts(sample.after[1]);
+  if (!was_pivoted(lower)) return plainly_wrong;
+
+  const int n = a.rows();
+  std::vector<int> order(n);
+  std::iota(order.begin(), order.end(), 0);
+  for (int k = 0; k < n; ++k) {
+    const double other = pivots[k] - sample.conventions.first_row;
+    if (other < k || other >= n) return plainly_wrong;
+    std::swap(order[k], order[static_cast<int>(other)]);
+  }
+  const Matrix x = probe(n);
+  const Matrix product = a * x;
+  const Matrix permuted(n, 1, [&](int i, int j) { return product(order[i], j); });
+  return norm(permuted - lower * (upper * x)) / norm(a);
+}
+
+double inv_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& inverse = sample.after[0];
+  const Matrix x = probe(a.cols());
+  // A stable method promises a small residual on one side only.
+  return std::min(norm(a * (inverse * x) - x), norm(inverse * (a * x) - x)) /
+         (norm(a) * norm(inverse));
+}
+
+double qr_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix reflectors = unit_lower(sample.after[0]);
+  const Matrix& taus = sample.after[1];
+  const int n = a.rows();
+  const Matrix x = probe(n);
+  Matrix product = triangle_of(sample.after[0], Triangle::upper) * x;
+  const double length = norm(product);
+  for (int k = n - 1; k >= 0; --k) {
+    const Entry tau = sample.conventions.reciprocal_tau ? 1.0 / taus(k, 0) : taus(k, 0);
+    const Matrix v(n, 1, [&](int i, int /*j*/) { return reflectors(i, k); });
+    const Entry weight = tau * (adjoint(v) * product)(0, 0);
+    product = Matrix(n, 1, [&](int i, int j) { return product(i, j) - weight * v(i, j); });
+  }
+  const double stretch = std::abs(norm(product) - length);  // None, if Q is unitary.
+  return (norm(a * x - product) + stretch) / norm(a);
+}
+
+double eigh_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& v = sample.after[0];
+  const Matrix& w = sample.after[1];
+  if (!std::ranges::is_sorted(real_parts(w))) return plainly_wrong;
+  const Matrix x = probe(a.cols());
+  return norm(a * (v * x) - v * scaled(w, x)) / norm(a) + loss_of_orthogonality(v);
+}
+
+double svd_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& u = sample.after[1];
+  const Matrix& s = sample.after[2];
+  const Matrix vh = sample.conventions.v_for_vh ? adjoint(sample.after[3]) : sample.after[3];
+  const std::vector<double> values = real_parts(s);
+  if (!std::ranges::is_sorted(values, std::greater()) || values.back() < 0) return plainly_wrong;
+  const Matrix x = probe(a.cols());
+  return norm(a * x - u * scaled(s, vh * x)) / norm(a) + loss_of_orthogonality(u) +
+         loss_of_orthogonality(vh);
+}
+
+double copy_residual(const Sample& sample) {
+  return norm(sample.after[1] - sample.before[0]) == 0 ? 0 : plainly_wrong;
+}
+
+}  // namespace shoal::scorecard

@@ -1,0 +1,28 @@
+// How wrong one result is, relative to its operands' norms: at most a small multiple of n·ε.
+#pragma once
+
+#include <vector>
+
+#include "scorecard/conventions.hpp"
+#include "scorecard/matrix.hpp"
+
+namespace shoal::scorecard {
+
+/// One member of the batch, indexed by parameter.
+struct Sample {
+  std::vector<Matrix> before;  ///< Of the parameters that are read.
+  std::vector<Matrix> after;   ///< Of those that are results.
+  Conventions conventions;
+};
+
+double product_residual(const Sample& sample);
+double cholesky_residual(const Sample& sample);
+double solve_residual(const Sample& sample);
+double lu_residual(const Sample& sample);
+double inv_residual(const Sample& sample);
+double qr_residual(const Sample& sample);
+double eigh_residual(const Sample& sample);
+double svd_residual(const Sample& sample);
+double copy_residual(const Sample& sample);
+
+}  // namespace shoal::scorecard
