@@ -75,7 +75,8 @@ if(SHOAL_ENABLE_OPENMP)
     target_compile_options(shoal_peers PRIVATE ${peer_flags})
   endif()
 
-  # libxsmm is linked statically, with its stand-in for the BLAS that it would fall back on.
+  # libxsmm is linked statically, with its stand-in for the BLAS that it would fall back on. That
+  # computes nothing, so it must stay hidden from any LAPACK that the program links.
   find_path(SHOAL_LIBXSMM_INCLUDE_DIR libxsmm.h)
   find_library(SHOAL_LIBXSMM_LIBRARY libxsmm.a)
   find_library(SHOAL_LIBXSMM_NOBLAS_LIBRARY libxsmmnoblas.a)
@@ -83,7 +84,8 @@ if(SHOAL_ENABLE_OPENMP)
     NEEDS SHOAL_LIBXSMM_INCLUDE_DIR SHOAL_LIBXSMM_LIBRARY SHOAL_LIBXSMM_NOBLAS_LIBRARY
     HINT "install libxsmm-dev"
     SOURCES libxsmm.cpp
-    LINK "${SHOAL_LIBXSMM_LIBRARY}" "${SHOAL_LIBXSMM_NOBLAS_LIBRARY}" ${CMAKE_DL_LIBS})
+    LINK "${SHOAL_LIBXSMM_LIBRARY}" "${SHOAL_LIBXSMM_NOBLAS_LIBRARY}" ${CMAKE_DL_LIBS}
+         -Wl,--exclude-libs=libxsmmnoblas.a)
   if(TARGET shoal_peer_libxsmm)
     target_include_directories(shoal_peer_libxsmm SYSTEM PRIVATE "${SHOAL_LIBXSMM_INCLUDE_DIR}")
   endif()
