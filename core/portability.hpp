@@ -9,6 +9,9 @@
 #define SHOAL_INLINE inline __attribute__((always_inline))
 #endif
 
+// For a function so large that a copy in each caller would only cost compile time.
+#define SHOAL_NOINLINE __attribute__((noinline))
+
 // Unrolls a loop of constant length, so that the arrays it indexes can live in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SHOAL_UNROLL _Pragma("unroll")

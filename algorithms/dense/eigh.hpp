@@ -74,8 +74,8 @@ SHOAL_INLINE constexpr Index eigh_workspace(Index n) { return 5 * n; }
 /// The eigenvalues of A·2^−exponent, ascending, at the start of the workspace, with the exponent in
 /// the result. Reads A's lower triangle, and destroys all of A. V may have no columns.
 template <class Worker, class T>
-KOKKOS_FUNCTION Factored scaled_eigh(const Worker& worker, const Matrix<T>& a, const Matrix<T>& v,
-                                     T* work) {
+SHOAL_NOINLINE KOKKOS_FUNCTION Factored scaled_eigh(const Worker& worker, Matrix<T> a, Matrix<T> v,
+                                                    T* work) {
   using Real = RealOf<T>;
   const int n = static_cast<int>(a.rows);
   if (n == 0) return {0, 0};

@@ -50,8 +50,8 @@ KOKKOS_FUNCTION bool tall_svd(const Worker& worker, const Matrix<T>& a, const Ma
 /// The singular values of A·2^−exponent, descending, at the start of the workspace, with the
 /// exponent in the result. Destroys A. U and Vh are thin, full, or both empty.
 template <class Worker, class T>
-KOKKOS_FUNCTION Factored scaled_svd(const Worker& worker, const Matrix<T>& a, const Matrix<T>& u,
-                                    const Matrix<T>& vh, T* work) {
+SHOAL_NOINLINE KOKKOS_FUNCTION Factored scaled_svd(const Worker& worker, Matrix<T> a, Matrix<T> u,
+                                                   Matrix<T> vh, T* work) {
   const Scaling scaling = bring_into_range<Arithmetic::squares>(worker, a);
   if (!scaling.finite) return {info_not_finite, 0};
   const bool wide = a.rows < a.cols;

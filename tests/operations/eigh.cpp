@@ -14,9 +14,9 @@ template <class T>
 Eigensystems eigh_of(const Matrices& a, Triangle triangle = Triangle::lower,
                      Layout layout = Layout::row) {
   const Matrices given = batch_of(size_of(a), [&](int i) {
-    Dense half = triangle == Triangle::lower ? a[i].lower(nan) : a[i].upper(nan);
-    for (int k = 0; k < half.rows(); ++k) half(k, k).imag(nan);
-    return half;
+    Dense named = triangle == Triangle::lower ? a[i].lower(nan) : a[i].upper(nan);
+    for (int k = 0; k < named.rows(); ++k) named(k, k).imag(nan);
+    return named;
   });
   const DeviceBatch<T> in_place(given, layout);
   const RealBatch<T> values_only(size_of(a), a[0].rows(), 1, layout);

@@ -46,9 +46,16 @@ enum class Call {
 template <class Element>
 using Batch = Kokkos::View<Element***, Kokkos::LayoutRight, Exec, Kokkos::MemoryUnmanaged>;
 
-/// Calls serial::function or team::function.
-#define SHOAL_CALL(function, ...) \
-  [&] { return Serial ? serial::function(__VA_ARGS__) : team::function(team, __VA_ARGS__); }()
+/// Calls serial::function or team::function. Inlined, they would make a kernel too large to
+/// compile.
+#define SHOAL_CALL(function, ...)               \
+  [&]() SHOAL_NOINLINE {                        \
+    if constexpr (Serial) {                     \
+      return serial::function(__VA_ARGS__);     \
+    } else {                                    \
+      return team::function(team, __VA_ARGS__); \
+    }                                           \
+  }()
 
 /// Makes the call of every_operation on one matrix for each team.
 template <class T, bool Serial>
