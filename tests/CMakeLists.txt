@@ -28,6 +28,7 @@ add_library(shoal_test_reference OBJECT
 shoal_target_defaults(shoal_test_reference)
 shoal_host_only(shoal_test_reference)
 target_include_directories(shoal_test_reference PUBLIC .)
+target_compile_definitions(shoal_test_reference PUBLIC SHOAL_CATCH2_VERSION=${Catch2_VERSION_MAJOR})
 target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2 "${LAPACKE_LIBRARY}")
 target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
