@@ -33,9 +33,9 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   shoal::gemm(exec, a, Kokkos::View<double*>(), c);
 #elif defined(FIVE_BATCH_DIMENSIONS)  // an operand may have at most four batch dimensions
   shoal::gemm(exec, Kokkos::View<double*******>(), a, c);
-#elif defined(WRONG_REAL_TYPE)  // eigenvalues, singular values and norms must have
+#elif defined(WRONG_REAL_TYPE)        // eigenvalues, singular values and norms must have
   shoal::eigvalsh(exec, a, Kokkos::View<float**>(), info);
-#elif defined(NORM_OF_SAME_RANK)  // the result of norm must have one or two dimensions fewer
+#elif defined(NORM_OF_SAME_RANK)      // the result of norm must have one or two dimensions fewer
   shoal::norm(exec, a, c);
 #elif defined(TRANSPOSED_VECTOR)      // transpose and adjoint need at least two dimensions
   shoal::transpose(info);

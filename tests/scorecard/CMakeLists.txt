@@ -3,6 +3,8 @@ shoal_host_only(shoal_scorecard_test_cases)
 target_compile_options(shoal_scorecard_test_cases PRIVATE -O0)
 target_include_directories(shoal_scorecard_test_cases PRIVATE .. "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(shoal_scorecard_test_cases PRIVATE Catch2::Catch2)
+target_compile_definitions(shoal_scorecard_test_cases PRIVATE
+                           SHOAL_CATCH2_VERSION=${Catch2_VERSION_MAJOR})
 
 add_executable(shoal_scorecard_tests ../support/main.cpp
                                      $<TARGET_OBJECTS:shoal_scorecard_test_cases>)
