@@ -11,14 +11,17 @@ namespace shoal::detail {
 template <class T>
 struct PortableKernel<CopyProblem<T>> {
   using Scalar = T;
-  static constexpr int threads = 256;
-  static constexpr int per_thread = sizeof(T) > 8 ? 4 : 8;
-  static constexpr int max_entries = threads * per_thread;
+  /// Each thread has about this many loads in flight.
+  static constexpr int steps = 64 / sizeof(T);
+  static constexpr int max_steps = Sweep::max_steps(steps);
 
   CopyProblem<T> problem;
-  Triple<int> box = choose_box(problem, max_entries);
-  Triple<int> source_numbering = numbering_for(problem.from, box);
-  Triple<int> destination_numbering = numbering_for(problem.to, box);
+  Triple<int> box = choose_box(problem, max_team_size, steps);
+  Triple<int> scratch_strides = scratch_strides_for(problem.from, box);
+  Sweep reading{problem.from, box, steps};
+  Sweep writing{problem.to, box, steps};
+  SweepSteps read_steps{reading, problem.from, scratch_strides};
+  SweepSteps write_steps{writing, problem.to, scratch_strides};
   Index boxes_down = divide_rounding_up(problem.to.rows, box.along[1]);
   Index boxes_across = divide_rounding_up(problem.to.cols, box.along[2]);
 
@@ -27,11 +30,14 @@ struct PortableKernel<CopyProblem<T>> {
   template <class Space>
   static void run(const Space& space, const CopyProblem<T>& problem) {
     const PortableKernel kernel{problem};
+    const int threads = larger(kernel.reading.slab.product(), kernel.writing.slab.product());
     const TeamWork work{.items = problem.batch.group_count(kernel.box.along[0]) *
                                  kernel.boxes_down * kernel.boxes_across,
                         .shape = {threads, 1},
-                        .scratch_elements = runs_on_host<Space> ? 0 : padded(max_entries),
-                        .max_teams = larger(1, 2 * space.concurrency() / threads)};
+                        .scratch_elements = runs_on_host<Space>
+                                                ? 0
+                                                : scratch_elements_for(problem.from, kernel.box),
+                        .max_teams = larger(1, 4 * space.concurrency() / threads)};
     TeamLaunch(space, work).run(problem.label, kernel);
   }
 
@@ -66,8 +72,7 @@ struct PortableKernel<CopyProblem<T>> {
             {{group.size, static_cast<int>(to.rows), static_cast<int>(to.cols)}}};
   }
 
-  KOKKOS_FUNCTION T read(const Place& place, const Triple<int>& at) const {
-    const T stored = place.from[at.dot(strides_of(problem.from))];
+  KOKKOS_FUNCTION T as_meant(T stored) const {
     return problem.from.conjugated ? conjugate(stored) : stored;
   }
 
@@ -76,70 +81,56 @@ struct PortableKernel<CopyProblem<T>> {
     for (at.along[0] = 0; at.along[0] < place.size.along[0]; ++at.along[0]) {
       for (at.along[1] = 0; at.along[1] < place.size.along[1]; ++at.along[1]) {
         for (at.along[2] = 0; at.along[2] < place.size.along[2]; ++at.along[2]) {
-          place.to[at.dot(strides_of(problem.to))] = read(place, at);
+          place.to[at.dot(strides_of(problem.to))] =
+              as_meant(place.from[at.dot(strides_of(problem.from))]);
         }
       }
     }
   }
 
-  /// Skips a slot now and then, so that no order of access keeps to one memory bank.
-  static KOKKOS_FUNCTION constexpr int padded(int number) { return number + number / 32; }
-
-  /// A thread's entries are the same in every box, so their coordinates are worked out only once,
-  /// and packed to save registers.
-  class Coordinates {
-   public:
-    Coordinates() = default;
-    KOKKOS_FUNCTION Coordinates(int number, const Triple<int>& numbering, const Triple<int>& box) {
-      SHOAL_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        const int beyond = number < box.product() ? 0 : max_entries;
-        along_[axis] =
-            static_cast<short>(number / numbering.along[axis] % box.along[axis] + beyond);
-      }
+  KOKKOS_FUNCTION void read_box(const Place& place, const Triple<int>& start, T* scratch) const {
+    const int room = reading.room(start, place.size);
+    if (room <= 0) return;
+    const T* source = place.from + start.dot(strides_of(problem.from));
+    T* slot = scratch + static_cast<int>(start.dot(scratch_strides));
+    // Into registers first, so that all the loads are in flight together. Past the edge the last
+    // entry is taken again, which costs less than a branch.
+    T values[max_steps];
+    SHOAL_UNROLL
+    for (int k = 0; k < max_steps; ++k) {
+      if (k >= steps && k >= read_steps.count) break;
+      values[k] = *source;
+      source += (k + 1) * read_steps.length < room ? read_steps.in_memory : 0;
     }
-    KOKKOS_FUNCTION Triple<int> get() const { return {{along_[0], along_[1], along_[2]}}; }
+    SHOAL_UNROLL
+    for (int k = 0; k < max_steps; ++k) {
+      if (k >= steps && k >= read_steps.count) break;
+      *slot = as_meant(values[k]);
+      slot += (k + 1) * read_steps.length < room ? read_steps.in_scratch : 0;
+    }
+  }
 
-   private:
-    short along_[3];
-  };
+  KOKKOS_FUNCTION void write_box(const Place& place, const Triple<int>& start,
+                                 const T* scratch) const {
+    const int room = writing.room(start, place.size);
+    T* destination = place.to + start.dot(strides_of(problem.to));
+    const T* slot = scratch + static_cast<int>(start.dot(scratch_strides));
+    for (int done = 0; done < room; done += write_steps.length) {
+      *destination = *slot;
+      destination += write_steps.in_memory;
+      slot += write_steps.in_scratch;
+    }
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void copy_through_scratch(const Team& team, ItemRange items, T* scratch) const {
-    Coordinates reads[per_thread];
-    Coordinates writes[per_thread];
-    SHOAL_UNROLL
-    for (int k = 0; k < per_thread; ++k) {
-      reads[k] = {team.team_rank() + k * threads, source_numbering, box};
-      writes[k] = {team.team_rank() + k * threads, destination_numbering, box};
-    }
-
-    T values[per_thread] = {};
-    const auto start_reading = [&](const Place& place) {
-      SHOAL_UNROLL
-      for (int k = 0; k < per_thread; ++k) {
-        if (reads[k].get().is_inside(place.size)) values[k] = read(place, reads[k].get());
-      }
-      return place;
-    };
-
-    Place next = start_reading(place_of(items.begin));
+    const Triple<int> first_read = reading.start_of(team.team_rank());
+    const Triple<int> first_written = writing.start_of(team.team_rank());
     for (Index item = items.begin; item < items.end; item += items.step) {
-      const Place place = next;
-      SHOAL_UNROLL
-      for (int k = 0; k < per_thread; ++k) {
-        scratch[padded(team.team_rank() + k * threads)] = values[k];
-      }
+      const Place place = place_of(item);
+      read_box(place, first_read, scratch);
       team.team_barrier();
-      // The next box is on its way while this one is written.
-      if (item + items.step < items.end) next = start_reading(place_of(item + items.step));
-      SHOAL_UNROLL
-      for (int k = 0; k < per_thread; ++k) {
-        const Triple<int> at = writes[k].get();
-        if (!at.is_inside(place.size)) continue;
-        place.to[at.dot(strides_of(problem.to))] =
-            scratch[padded(static_cast<int>(at.dot(source_numbering)))];
-      }
+      write_box(place, first_written, scratch);
       team.team_barrier();
     }
   }

@@ -26,8 +26,20 @@ SHOAL_INLINE void exchange_rows(const Worker& worker, const Matrix<T>& a, int fi
   worker.for_all(Index{0}, a.cols, [&](Index j) { exchange(a(first, j), a(second, j)); });
 }
 
+/// Subtracts from entry (i, j) what the first `steps` steps of elimination would have, and returns
+/// it.
+template <class T>
+SHOAL_INLINE T bring_up_to_date(const Matrix<T>& a, int i, int j, int steps) {
+  T entry = a(i, j);
+  for (int p = 0; p < steps; ++p) subtract_product(entry, a(i, p), a(p, j));
+  if (steps > 0) a(i, j) = entry;
+  return entry;
+}
+
 /// Replaces a finite A with L and U, and calls `on_pivot(step, row)` for each exchange of rows.
 /// Returns the 1-based position of the first zero pivot, or 0. It goes on past one.
+///
+/// In Crout's order, which leaves an entry alone until its own step, and so stores it least often.
 template <class Worker, class T, class OnPivot>
 SHOAL_INLINE int eliminate(const Worker& worker, const Matrix<T>& a, const OnPivot& on_pivot) {
   using Pivot = BestPivot<RealOf<T>>;
@@ -35,27 +47,24 @@ SHOAL_INLINE int eliminate(const Worker& worker, const Matrix<T>& a, const OnPiv
   const int n = static_cast<int>(a.cols);
   int info = 0;
   for (int k = 0; k < smaller(m, n); ++k) {
-    const Pivot best = worker.template fold_lanes<Pivot>(k, m, [&](int i) {
-      return Pivot{pivot_size(a(i, k)), i};
+    const Pivot best = worker.template fold_all<Pivot>(k, m, [&](int i) {
+      return Pivot{pivot_size(bring_up_to_date(a, i, k, k)), i};
     });
+    worker.sync();
     const int row = larger(best.row, k);  // There is no best among NaNs, which overflow can make.
     const T pivot = a(row, k);
     worker.sync();
     exchange_rows(worker, a, k, row);
     on_pivot(k, row);
     worker.sync();
-    if (best.size == 0) {
-      if (info == 0) info = k + 1;
-      continue;
-    }
 
-    // True division, so that a multiple of the pivot's row cancels exactly.
-    worker.for_all(k + 1, m, [&](int i) { a(i, k) = a(i, k) / pivot; });
-    worker.sync();
-    worker.for_threads(k + 1, n, [&](int j) {
-      const T above = a(k, j);
-      worker.for_lanes(k + 1, m, [&](int i) { subtract_product(a(i, j), a(i, k), above); });
-    });
+    if (best.size != 0) {
+      // A true division, so that a real multiple of the pivot's row cancels exactly.
+      worker.for_all(k + 1, m, [&](int i) { a(i, k) = a(i, k) / pivot; });
+    } else if (info == 0) {
+      info = k + 1;
+    }
+    worker.for_all(k + 1, n, [&](int j) { bring_up_to_date(a, k, j, k); });
     worker.sync();
   }
   return info;

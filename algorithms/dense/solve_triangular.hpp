@@ -11,19 +11,20 @@ template <class Worker, class T>
 KOKKOS_FUNCTION void solve_triangular(const Worker& worker, const Matrix<const T>& a,
                                       Triangle triangle, bool unit_diagonal, const Matrix<T>& x) {
   const bool lower = triangle == Triangle::lower;
-  const Index n = a.rows;
-  for (Index step = 0; step < n; ++step) {
-    const Index k = lower ? step : n - 1 - step;
-    if (!unit_diagonal) {
-      worker.for_all(Index{0}, x.cols, [&](Index j) { x(k, j) = x(k, j) / a.value(k, k); });
-      worker.sync();
+  const int n = static_cast<int>(a.rows);
+  // A thread takes a column all the way, so there is no barrier between the steps.
+  worker.for_threads(Index{0}, x.cols, [&](Index j) {
+    for (int step = 0; step < n; ++step) {
+      const int k = lower ? step : n - 1 - step;
+      const T known = worker.template fold_lanes<Sum<T>>(
+          lower ? 0 : k + 1, lower ? k : n, [&](int p) { return a.value(k, p) * x(p, j); });
+      worker.for_lanes(0, 1, [&](int) {
+        const T remainder = x(k, j) - known;
+        x(k, j) = unit_diagonal ? remainder : remainder / a.value(k, k);
+      });
     }
-    const Index first = lower ? k + 1 : 0;
-    const Matrix<T> unsolved = x.block(first, 0, n - 1 - step, x.cols);
-    for_each_entry(worker, unsolved, [&](Index i, Index j) {
-      subtract_product(unsolved(i, j), a.value(first + i, k), x(k, j));
-    });
-  }
+  });
+  worker.sync();
 }
 
 }  // namespace shoal::detail::dense

@@ -1,6 +1,8 @@
-// The portable kernel of most operations: each team takes one matrix at a time into its own memory,
+// The portable kernel of most operations: a worker takes one matrix at a time into its own memory,
 // and runs an algorithm from dense/ on it.
 #pragma once
+
+#include <optional>
 
 #include <shoal/algorithms/dense/entries.hpp>
 #include <shoal/algorithms/dispatch.hpp>
@@ -91,46 +93,79 @@ class LastMatrix {
 template <class Problem>
 struct Job;
 
+/// For small matrices on a device: a team whose every thread has a matrix of its own, since a whole
+/// team would spend most of its instructions on loops of one step.
+template <class Space>
+std::optional<TeamShape> shape_for_small_matrices(const Outline& outline, Index bytes_each) {
+  constexpr Index max_order = 64;
+  constexpr Index columns_per_lane = 4;
+  constexpr Index scratch_for_good_occupancy = 16 * Index{1024};
+  if (runs_on_host<Space> || larger(outline.rows, outline.cols) > max_order) return std::nullopt;
+  const int width = Kokkos::TeamPolicy<Space>::vector_length_max();
+  int lanes = 1;
+  while (lanes < width && (columns_per_lane * lanes < outline.cols ||
+                           width / lanes * bytes_each > scratch_for_good_occupancy)) {
+    lanes *= 2;
+  }
+  return TeamShape{width / lanes, lanes};
+}
+
 template <template <class> class Problem, class T>
 struct PortableKernel<Problem<T>> {
   using Scalar = T;
 
   Problem<T> problem;
   Index parts;
+  bool matrix_per_thread;
   /// Null where the job fits in scratch memory.
   T* workspace;
-  Index elements_per_team;
+  Index elements_each;
 
-  static const char* name(const Problem<T>& /*problem*/) { return "team per matrix"; }
+  static const char* name(const Problem<T>& /*problem*/) { return "team or thread per matrix"; }
 
   template <class Space>
   static void run(const Space& space, const Problem<T>& problem) {
     Arena<T> needs(nullptr);
     const Outline outline = Job<Problem<T>>(problem, needs).outline();
     const Index bytes = needs.used() * Index{sizeof(T)};
-    const bool in_scratch = bytes <= max_scratch_bytes<Space>();
-
     TeamWork work{.items = problem.batch.count() * outline.parts,
                   .shape = TeamShape::for_loops(outline.cols, outline.rows),
-                  .scratch_elements = in_scratch ? needs.used() : 0,
+                  .scratch_elements = needs.used(),
                   .long_runs = outline.shares_work};
-    if (!in_scratch) work.max_teams = larger<Index>(1, Index{max_workspace_bytes} / bytes);
+
+    const bool in_scratch = bytes <= max_scratch_bytes<Space>();
+    if (!in_scratch) {
+      work.scratch_elements = 0;
+      work.max_teams = larger<Index>(1, Index{max_workspace_bytes} / bytes);
+    } else if (const auto small = shape_for_small_matrices<Space>(outline, bytes)) {
+      work.shape = *small;
+      work.scratch_elements *= small->threads;
+      work.share_per_thread = true;
+    }
+
     const TeamLaunch launch(space, work);
     const Workspace<Space> workspace(space, in_scratch ? 0 : launch.team_count() * bytes,
                                      problem.label);
-    launch.run(problem.label, PortableKernel{problem, outline.parts,
+    launch.run(problem.label, PortableKernel{problem, outline.parts, work.share_per_thread,
                                              static_cast<T*>(workspace.data()), needs.used()});
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, ItemRange items, T* scratch) const {
     T* const memory =
-        workspace != nullptr ? workspace + team.league_rank() * elements_per_team : scratch;
+        workspace != nullptr ? workspace + team.league_rank() * elements_each : scratch;
     if constexpr (runs_on_host<typename Team::execution_space>) {
-      run_items(OneThread(), items, memory);
+      run_alone(items, memory);
+    } else if (matrix_per_thread) {
+      run_items(LanesOfThread<Team>{team}, items, scratch + team.team_rank() * elements_each);
     } else {
       run_items(WholeTeam<Team>{team}, items, memory);
     }
+  }
+
+  /// One copy serves every execution space on the host.
+  SHOAL_NOINLINE KOKKOS_FUNCTION void run_alone(ItemRange items, T* memory) const {
+    run_items(OneThread(), items, memory);
   }
 
   template <class Worker>

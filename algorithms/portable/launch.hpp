@@ -27,6 +27,8 @@ Index max_scratch_bytes() {
   return Kokkos::TeamPolicy<Space>::scratch_size_max(0) - 256;
 }
 
+inline constexpr int max_team_size = 256;
+
 /// The size of a team on a device. On the host a team is one thread.
 struct TeamShape {
   int threads;
@@ -41,7 +43,8 @@ struct TeamShape {
       return static_cast<int>(
           std::bit_ceil(static_cast<unsigned>(std::clamp(wanted, least, most))));
     };
-    const int size = power_of_two(thread_extent * lane_extent / entries_per_lane, 32, 256);
+    const int size =
+        power_of_two(thread_extent * lane_extent / entries_per_lane, 32, max_team_size);
     const int threads = power_of_two(thread_extent, 1, size / power_of_two(lane_extent / 4, 1, 32));
     const int lanes = smaller(size / threads, 32);
     return {size / lanes, lanes};
@@ -54,6 +57,8 @@ struct TeamWork {
   Index scratch_elements;
   /// Gives each team many consecutive items, for when they share work.
   bool long_runs = false;
+  /// Gives items to each thread, not to each team.
+  bool share_per_thread = false;
   Index max_teams = std::numeric_limits<int>::max();
 };
 
@@ -76,7 +81,9 @@ class TeamLaunch {
     const Index waves = runs_on_host<Space> ? 1 : (work_.long_runs ? 4 : 16);
     const Index resident =
         larger(1, space.concurrency() / (work_.shape.threads * work_.shape.lanes));
-    team_count_ = smaller(smaller(work.items, work.max_teams), waves * resident);
+    const Index wanted =
+        divide_rounding_up(work.items, work.share_per_thread ? work_.shape.threads : 1);
+    team_count_ = smaller(smaller(wanted, work.max_teams), waves * resident);
   }
 
   [[nodiscard]] Index team_count() const { return team_count_; }
@@ -87,8 +94,9 @@ class TeamLaunch {
     const std::size_t bytes = work_.scratch_elements * sizeof(typename Body::Scalar);
     Policy policy(space_, static_cast<int>(team_count_), work_.shape.threads, work_.shape.lanes);
     policy.set_scratch_size(0, Kokkos::PerTeam(bytes + scratch_alignment));
-    Kokkos::parallel_for(label, light_weight(policy),
-                         Share<Body>{body, work_.items, work_.long_runs, bytes});
+    Kokkos::parallel_for(
+        label, light_weight(policy),
+        Share<Body>{body, work_.items, work_.long_runs, work_.share_per_thread, bytes});
   }
 
   template <class Body>
@@ -96,25 +104,29 @@ class TeamLaunch {
     Body body;
     Index items;
     bool long_runs;
+    bool per_thread;
     std::size_t scratch_bytes;
 
     template <class Team>
     KOKKOS_FUNCTION void operator()(const Team& team) const {
       void* scratch = team.team_scratch(0).get_shmem_aligned(scratch_bytes, scratch_alignment);
-      body(team, items_of(team.league_rank(), team.league_size()),
+      const Index sharers = per_thread ? team.team_size() : 1;
+      const Index rank = team.league_rank() * sharers + (per_thread ? team.team_rank() : 0);
+      body(team, items_of(rank, team.league_size() * sharers),
            static_cast<typename Body::Scalar*>(scratch));
     }
 
-    KOKKOS_FUNCTION ItemRange items_of(Index rank, Index teams) const {
+    KOKKOS_FUNCTION ItemRange items_of(Index rank, Index shares) const {
       // Teams that run together then take neighbours, which share cache lines in the batch layout.
-      if (!long_runs) return {rank, items, teams};
-      const Index each = divide_rounding_up(items, teams);
+      if (!long_runs) return {rank, items, shares};
+      const Index each = divide_rounding_up(items, shares);
       return {rank * each, smaller(items, (rank + 1) * each), 1};
     }
   };
 
  private:
-  using Policy = Kokkos::TeamPolicy<Space>;
+  // Left to itself, the compiler takes so many registers that few teams can run at once.
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 3>>;
   static constexpr int scratch_alignment = 16;
 
   Space space_;

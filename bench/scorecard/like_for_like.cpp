@@ -44,6 +44,7 @@ void print_comparison(std::ostream& out, const Field& field, const std::vector<C
 void print_like_for_like(std::ostream& out, const Field& field,
                          const std::vector<CellResult>& results) {
   std::vector<Column> same_layouts;
+  same_layouts.reserve(layouts.size());
   for (const Layout layout : layouts) {
     same_layouts.push_back({std::string(to_string(layout)), std::string(to_string(layout))});
   }

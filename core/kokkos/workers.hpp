@@ -1,5 +1,5 @@
-// Who runs an algorithm on one matrix: a whole team, or a single thread. Each algorithm is written
-// once against the members that the two share.
+// Who runs an algorithm on one matrix: a whole team, the lanes of one thread, or a single thread.
+// Each algorithm is written once against the members that they share.
 //
 // In a team, code outside a loop runs in every thread and vector lane. So it may read shared data
 // but not write it, and a `sync` must separate each write from other threads' accesses.
@@ -33,6 +33,10 @@ struct OneThread {
   }
   template <class Fold, class I, class Term>
   SHOAL_INLINE auto fold_threads(I begin, I end, const Term& term) const {
+    return fold_lanes<Fold>(begin, end, term);
+  }
+  template <class Fold, class I, class Term>
+  SHOAL_INLINE auto fold_all(I begin, I end, const Term& term) const {
     return fold_lanes<Fold>(begin, end, term);
   }
 
@@ -97,6 +101,11 @@ struct WholeTeam {
   SHOAL_INLINE auto fold_threads(I begin, I end, const Term& term) const {
     return fold<Fold, I>(Kokkos::TeamThreadRange(member, begin, end), term);
   }
+  /// Evaluates each term once in the whole team, so it may write, and gives everyone the result.
+  template <class Fold, class I, class Term>
+  SHOAL_INLINE auto fold_all(I begin, I end, const Term& term) const {
+    return fold<Fold, I>(Kokkos::TeamVectorRange(member, begin, end), term);
+  }
 
   template <class Body>
   SHOAL_INLINE void once(const Body& body) const {
@@ -113,6 +122,48 @@ struct WholeTeam {
         range, [&](I i, Value& total) { total = Fold::join(total, term(i)); },
         FoldReducer<Fold>(result));
     return result;
+  }
+};
+
+/// The lanes of one thread, so that a team can work on several small matrices at once. They take
+/// the outer loops, and the inner ones are plain.
+template <class Member>
+struct LanesOfThread {
+  const Member& member;
+
+  template <class I, class Body>
+  SHOAL_INLINE void for_threads(I begin, I end, const Body& body) const {
+    WholeTeam<Member>{member}.for_lanes(begin, end, body);
+  }
+  template <class I, class Body>
+  SHOAL_INLINE void for_lanes(I begin, I end, const Body& body) const {
+    OneThread().for_lanes(begin, end, body);
+  }
+  template <class I, class Body>
+  SHOAL_INLINE void for_all(I begin, I end, const Body& body) const {
+    for_threads(begin, end, body);
+  }
+
+  template <class Fold, class I, class Term>
+  SHOAL_INLINE auto fold_lanes(I begin, I end, const Term& term) const {
+    return OneThread().fold_lanes<Fold>(begin, end, term);
+  }
+  template <class Fold, class I, class Term>
+  SHOAL_INLINE auto fold_threads(I begin, I end, const Term& term) const {
+    return WholeTeam<Member>{member}.template fold_lanes<Fold>(begin, end, term);
+  }
+  template <class Fold, class I, class Term>
+  SHOAL_INLINE auto fold_all(I begin, I end, const Term& term) const {
+    return fold_threads<Fold>(begin, end, term);
+  }
+
+  template <class Body>
+  SHOAL_INLINE void once(const Body& body) const {
+    Kokkos::single(Kokkos::PerThread(member), body);
+  }
+  /// Kokkos has no barrier for lanes, but synchronises them after `single`.
+  SHOAL_INLINE void sync() const {
+    once([] {});
   }
 };
 

@@ -74,7 +74,7 @@ Variants team_gemms(int n) {
 }
 
 /// A kernel for `row` serves `col` just as well, as Cᵀ = Bᵀ·Aᵀ.
-Variant transposed(const Variant& by_rows) {
+[[maybe_unused]] Variant transposed(const Variant& by_rows) {
   return {by_rows.name, Layout::col, [prepare = by_rows.prepare](const Operands& operands) {
             return prepare({operands[1], operands[0], operands[2]});
           }};
