@@ -11,12 +11,13 @@ namespace shoal::detail {
 template <class T>
 struct PortableKernel<CopyProblem<T>> {
   using Scalar = T;
+  static constexpr int max_threads = 384;
   /// Each thread has about this many loads in flight.
   static constexpr int steps = 64 / sizeof(T);
   static constexpr int max_steps = Sweep::max_steps(steps);
 
   CopyProblem<T> problem;
-  Triple<int> box = choose_box(problem, max_team_size, steps);
+  Triple<int> box = choose_box(problem, max_threads, steps);
   Triple<int> scratch_strides = scratch_strides_for(problem.from, box);
   Sweep reading{problem.from, box, steps};
   Sweep writing{problem.to, box, steps};
@@ -38,7 +39,7 @@ struct PortableKernel<CopyProblem<T>> {
                                                 ? 0
                                                 : scratch_elements_for(problem.from, kernel.box),
                         .max_teams = larger(1, 4 * space.concurrency() / threads)};
-    TeamLaunch(space, work).run(problem.label, kernel);
+    TeamLaunch<Space, max_threads>(space, work).run(problem.label, kernel);
   }
 
   template <class Team>

@@ -88,6 +88,11 @@ foreach(source IN LISTS shoal_test_sources)
                        FAIL_REGULAR_EXPRESSION "No tests ran" LABELS library)
 endforeach()
 
+add_executable(shoal_test_finalize promises/finalize.cpp)
+shoal_target_defaults(shoal_test_finalize)
+target_link_libraries(shoal_test_finalize PRIVATE Shoal::shoal)
+add_test(NAME finalize COMMAND shoal_test_finalize)
+
 # These end the process, so each runs alone, behind a command that survives it.
 foreach(misuse "solve: the matrix must be n x n" "svd: the workspace is too small")
   string(REGEX MATCH "^[a-z]+" name "${misuse}")

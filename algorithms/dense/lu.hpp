@@ -23,7 +23,25 @@ struct BestPivot {
 template <class Worker, class T>
 SHOAL_INLINE void exchange_rows(const Worker& worker, const Matrix<T>& a, int first, int second) {
   if (first == second) return;
-  worker.for_all(Index{0}, a.cols, [&](Index j) { exchange(a(first, j), a(second, j)); });
+  // Several columns at once, since a store would hold back the next column's loads.
+  constexpr int at_once = 8;
+  worker.for_all(Index{0}, divide_rounding_up(a.cols, at_once), [&](Index chunk) {
+    const Matrix<T> columns = a.block(0, chunk * at_once, a.rows, at_once);
+    T upper[at_once] = {};
+    T lower[at_once] = {};
+    SHOAL_UNROLL
+    for (int j = 0; j < at_once; ++j) {
+      if (j >= columns.cols) break;
+      upper[j] = columns(first, j);
+      lower[j] = columns(second, j);
+    }
+    SHOAL_UNROLL
+    for (int j = 0; j < at_once; ++j) {
+      if (j >= columns.cols) break;
+      columns(first, j) = lower[j];
+      columns(second, j) = upper[j];
+    }
+  });
 }
 
 /// Subtracts from entry (i, j) what the first `steps` steps of elimination would have, and returns

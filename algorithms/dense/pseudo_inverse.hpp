@@ -45,6 +45,11 @@ class TruncatedSvd {
     cutoff_ = rule.cutoff(largest, factored_.exponent, a.rows, a.cols);
     rank_ =
         worker.template fold_lanes<Sum<int>>(0, count_, [&](int p) { return counts(p) ? 1 : 0; });
+    const int tiny_values = worker.template fold_lanes<Sum<int>>(0, count_, [&](int p) {
+      return counts(p) && magnitude(values_[p]) < square_root(Limits<Real>::smallest_normal) ? 1
+                                                                                             : 0;
+    });
+    if (tiny_values > 0) centre_ = -Limits<Real>::max_exponent / 2;
     worker.sync();
   }
 
@@ -56,13 +61,9 @@ class TruncatedSvd {
   template <class Worker>
   KOKKOS_FUNCTION void write_pseudo_inverse(const Worker& worker, const Matrix<T>& x) const {
     if (info() != 0) return fill_with_nan(worker, x);
-    T* const inverses = spare_;
-    worker.for_all(0, count_, [&](int p) {
-      if (counts(p)) inverses[p] = divided_by_value(T(1), 0, p);
-    });
-    worker.sync();
     for_each_entry(worker, x, [&](Index i, Index j) {
-      x(i, j) = times_v(i, [&](int p) { return conjugate(u_(j, p)) * real_part(inverses[p]); });
+      const T entry = times_v(i, [&](int p) { return conjugate(u_(j, p)) * inverse_value(p); });
+      x(i, j) = times_power_of_two(entry, -centre_ - factored_.exponent);
     });
   }
 
@@ -83,11 +84,9 @@ class TruncatedSvd {
  private:
   SHOAL_INLINE bool counts(int p) const { return magnitude(values_[p]) > cutoff_; }
 
-  /// x·2^exponent over value p at its true scale, with no step out of range before the last.
-  SHOAL_INLINE T divided_by_value(T x, int exponent, int p) const {
-    const int own_exponent = exponent_of(magnitude(values_[p]));
-    const Real fraction = times_power_of_two(values_[p], -own_exponent);
-    return times_power_of_two(x * (1 / fraction), exponent - own_exponent - factored_.exponent);
+  /// Times 2^centre_, since a value that counts can be too small to invert.
+  SHOAL_INLINE Real inverse_value(int p) const {
+    return 1 / times_power_of_two(values_[p], -centre_);
   }
 
   /// Row i of V times the vector of `coefficient(p)`.
@@ -111,11 +110,12 @@ class TruncatedSvd {
       if (!counts(p)) return;
       T projection(0);
       for (Index i = 0; i < b.rows; ++i) add_product(projection, conjugate(u_(i, p)), given[i]);
-      coefficients[p] = divided_by_value(projection, scaling.exponent, p);
+      coefficients[p] = projection * inverse_value(p);
     });
     worker.sync();
     for_each_entry(worker, x, [&](Index i, Index) {
-      x[i] = times_v(i, [&](int p) { return coefficients[p]; });
+      const T entry = times_v(i, [&](int p) { return coefficients[p]; });
+      x[i] = times_power_of_two(entry, scaling.exponent - centre_ - factored_.exponent);
     });
   }
 
@@ -127,6 +127,8 @@ class TruncatedSvd {
   Factored factored_{};
   Real cutoff_ = 0;
   int rank_ = 0;
+  /// An exponent near the middle of those of the values that count.
+  int centre_ = 0;
 };
 
 }  // namespace shoal::detail::dense

@@ -35,7 +35,7 @@ KOKKOS_FUNCTION void scale(const Worker& worker, const Matrix<T>& a, int exponen
 
 /// What an algorithm does with the entries, which decides how much room they need.
 enum class Arithmetic {
-  /// Elimination. Scaling down could flush a small pivot to zero, so it does as little as it can.
+  /// Elimination. Scaling could flush a pivot or overflow a solution, so it is kept to a minimum.
   sums,
   /// Iterations that square entries, and judge everything against the matrix's norm.
   squares,
@@ -54,11 +54,11 @@ SHOAL_INLINE int exponent_to_remove(Real largest) {
   constexpr Real headroom = 1 << headroom_bits;
   if constexpr (Kind == Arithmetic::sums) {
     if (largest > 1 / (headroom * Range::smallest_normal)) return headroom_bits;
-    if (largest > Range::smallest_normal / (Range::epsilon * Range::epsilon)) return 0;
+    constexpr Real least = Range::smallest_normal / (Range::epsilon * Range::epsilon);
+    return largest == 0 || largest > least ? 0 : exponent_of(largest) - exponent_of(least);
   } else {
-    if (1 / headroom < largest && largest < headroom) return 0;
+    return 1 / headroom < largest && largest < headroom ? 0 : exponent_of(largest);
   }
-  return exponent_of(largest);
 }
 
 /// Leaves a matrix with a non-finite entry as it is.

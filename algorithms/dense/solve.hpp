@@ -46,14 +46,18 @@ KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& facto
 template <class Worker, class T>
 SHOAL_INLINE int finish_solve(const Worker& worker, const Matrix<const T>& factors,
                               Factored factored, const Matrix<T>& b) {
-  const Scaling scaling = bring_into_range<Arithmetic::sums>(worker, b);
-  const int info = scaling.finite ? factored.info : info_not_finite;
+  const auto largest = largest_entry(worker, b);
+  const int info = std::isnan(largest) ? info_not_finite : factored.info;
   if (info != 0) {
     fill_with_nan(worker, b);
     return info;
   }
+  // If A was scaled down, B follows it, or the scaled solution would be the larger.
+  const int exponent =
+      factored.exponent > 0 ? factored.exponent : exponent_to_remove<Arithmetic::sums>(largest);
+  scale(worker, b, -exponent);
   substitute_lu(worker, factors, false, b);
-  scale(worker, b, scaling.exponent - factored.exponent);
+  scale(worker, b, exponent - factored.exponent);
   return 0;
 }
 
@@ -79,9 +83,11 @@ KOKKOS_FUNCTION int inv(const Worker& worker, const Matrix<T>& a, const Matrix<T
     fill_with_nan(worker, x);
     return factored.info;
   }
+  // Scaling down comes before the solve and scaling up after it, so that no step overflows.
   set_identity(worker, x);
+  scale(worker, x, -larger(factored.exponent, 0));
   lu_solve(worker, a.read_only(), pivots.read_only(), Op::transpose, x.transposed());
-  scale(worker, x, -factored.exponent);
+  scale(worker, x, -smaller(factored.exponent, 0));
   return 0;
 }
 

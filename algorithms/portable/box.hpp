@@ -144,9 +144,10 @@ Triple<int> choose_box(const CopyProblem<T>& problem, int threads, int steps) {
   const auto grow = [&](const std::array<int, 3>& axes) {
     return std::any_of(axes.begin(), axes.end(), [&](int axis) {
       const Index side = box.along[axis];
-      // All of an axis if it is nearly reached, since a sliver of a box costs as much as a whole
-      // one.
-      const Index wanted = extents.along[axis] <= 3 * side ? extents.along[axis] : 2 * side;
+      const Index extent = extents.along[axis];
+      // Near an axis's full length, equal parts of it: a sliver of a box costs as much as a whole.
+      const Index parts = larger<Index>(1, (extent + side) / (2 * side));
+      const Index wanted = parts <= 4 ? divide_rounding_up(extent, parts) : 2 * side;
       return try_side(axis, wanted) || (side == 2 && try_side(axis, 3));
     });
   };

@@ -100,7 +100,8 @@ std::optional<TeamShape> shape_for_small_matrices(const Outline& outline, Index 
   constexpr Index max_order = 64;
   constexpr Index columns_per_lane = 4;
   constexpr Index scratch_for_good_occupancy = 16 * Index{1024};
-  if (runs_on_host<Space> || larger(outline.rows, outline.cols) > max_order) return std::nullopt;
+  if (!lanes_synchronise<Space> || larger(outline.rows, outline.cols) > max_order)
+    return std::nullopt;
   const int width = Kokkos::TeamPolicy<Space>::vector_length_max();
   int lanes = 1;
   while (lanes < width && (columns_per_lane * lanes < outline.cols ||
@@ -130,8 +131,9 @@ struct PortableKernel<Problem<T>> {
     const Index bytes = needs.used() * Index{sizeof(T)};
     TeamWork work{.items = problem.batch.count() * outline.parts,
                   .shape = TeamShape::for_loops(outline.cols, outline.rows),
-                  .scratch_elements = needs.used(),
-                  .long_runs = outline.shares_work};
+                  .scratch_elements = needs.used()};
+    // Enough solves to pay for a factorisation, and few enough to keep a device busy.
+    if (outline.shares_work) work.run_length = smaller<Index>(problem.batch.extents[0], 16);
 
     const bool in_scratch = bytes <= max_scratch_bytes<Space>();
     if (!in_scratch) {
@@ -156,9 +158,13 @@ struct PortableKernel<Problem<T>> {
         workspace != nullptr ? workspace + team.league_rank() * elements_each : scratch;
     if constexpr (runs_on_host<typename Team::execution_space>) {
       run_alone(items, memory);
-    } else if (matrix_per_thread) {
-      run_items(LanesOfThread<Team>{team}, items, scratch + team.team_rank() * elements_each);
     } else {
+      if constexpr (lanes_synchronise<typename Team::execution_space>) {
+        if (matrix_per_thread) {
+          return run_items(LanesOfThread<Team>{team}, items,
+                           scratch + team.team_rank() * elements_each);
+        }
+      }
       run_items(WholeTeam<Team>{team}, items, memory);
     }
   }

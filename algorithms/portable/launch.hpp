@@ -55,8 +55,8 @@ struct TeamWork {
   Index items;
   TeamShape shape;
   Index scratch_elements;
-  /// Gives each team many consecutive items, for when they share work.
-  bool long_runs = false;
+  /// Consecutive items that can share work, and so should go to the same worker.
+  Index run_length = 1;
   /// Gives items to each thread, not to each team.
   bool share_per_thread = false;
   Index max_teams = std::numeric_limits<int>::max();
@@ -68,21 +68,20 @@ struct ItemRange {
   Index step;
 };
 
-template <class Space>
+template <class Space, int MaxTeamSize = max_team_size>
 class TeamLaunch {
  public:
   TeamLaunch(const Space& space, const TeamWork& work) : space_(space), work_(work) {
     if constexpr (runs_on_host<Space>) {
       work_.shape = {1, 1};
-      work_.long_runs = true;
     }
     work_.shape.lanes = smaller(work_.shape.lanes, Policy::vector_length_max());
     // On a device, several waves of teams even out the tail.
-    const Index waves = runs_on_host<Space> ? 1 : (work_.long_runs ? 4 : 16);
+    const Index waves = runs_on_host<Space> ? 1 : (long_runs() ? 4 : 16);
     const Index resident =
         larger(1, space.concurrency() / (work_.shape.threads * work_.shape.lanes));
-    const Index wanted =
-        divide_rounding_up(work.items, work.share_per_thread ? work_.shape.threads : 1);
+    const Index workers = work.share_per_thread ? work_.shape.threads : 1;
+    const Index wanted = divide_rounding_up(work.items, workers * work.run_length);
     team_count_ = smaller(smaller(wanted, work.max_teams), waves * resident);
   }
 
@@ -96,7 +95,7 @@ class TeamLaunch {
     policy.set_scratch_size(0, Kokkos::PerTeam(bytes + scratch_alignment));
     Kokkos::parallel_for(
         label, light_weight(policy),
-        Share<Body>{body, work_.items, work_.long_runs, work_.share_per_thread, bytes});
+        Share<Body>{body, work_.items, long_runs(), work_.share_per_thread, bytes});
   }
 
   template <class Body>
@@ -126,8 +125,10 @@ class TeamLaunch {
 
  private:
   // Left to itself, the compiler takes so many registers that few teams can run at once.
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 3>>;
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<MaxTeamSize, 3>>;
   static constexpr int scratch_alignment = 16;
+
+  [[nodiscard]] bool long_runs() const { return runs_on_host<Space> || work_.run_length > 1; }
 
   Space space_;
   TeamWork work_;

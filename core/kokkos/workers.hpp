@@ -125,6 +125,15 @@ struct WholeTeam {
   }
 };
 
+/// Whether the threads of a team may go separate ways, each synchronising only its own lanes. Other
+/// backends either do not synchronise lanes, or do so across the whole warp.
+template <class Space>
+inline constexpr bool lanes_synchronise = false;
+#ifdef KOKKOS_ENABLE_CUDA
+template <>
+inline constexpr bool lanes_synchronise<Kokkos::Cuda> = true;
+#endif
+
 /// The lanes of one thread, so that a team can work on several small matrices at once. They take
 /// the outer loops, and the inner ones are plain.
 template <class Member>
@@ -161,7 +170,7 @@ struct LanesOfThread {
   SHOAL_INLINE void once(const Body& body) const {
     Kokkos::single(Kokkos::PerThread(member), body);
   }
-  /// Kokkos has no barrier for lanes, but synchronises them after `single`.
+  /// Kokkos has no barrier for lanes, but on CUDA it synchronises them after `single`.
   SHOAL_INLINE void sync() const {
     once([] {});
   }

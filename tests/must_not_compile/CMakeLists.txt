@@ -18,6 +18,7 @@ foreach(block IN LISTS blocks)
 
   shoal_misuse_target(shoal_misuse_${name} EXCLUDE_FROM_ALL)
   target_compile_definitions(shoal_misuse_${name} PRIVATE ${macro})
+  set_target_properties(shoal_misuse_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME must_not_compile_${name}
            COMMAND ${CMAKE_COMMAND} --build "${CMAKE_BINARY_DIR}" --target shoal_misuse_${name})
   set_tests_properties(must_not_compile_${name} PROPERTIES

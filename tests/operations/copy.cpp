@@ -4,8 +4,15 @@ namespace shoal::test {
 
 TEMPLATE_LIST_TEST_CASE("copy goes between any two layouts", "[copy]", Scalars) {
   Generator generate(precision_of<TestType>);
-  for (const auto [count, m, n] : std::vector<std::array<int, 3>>{
-           {1, 1, 1}, {2, 0, 3}, {700, 3, 3}, {67, 16, 16}, {5, 33, 70}, {3, 1, 2500}}) {
+  for (const auto [count, m, n] : std::vector<std::array<int, 3>>{{1, 1, 1},
+                                                                  {2, 0, 3},
+                                                                  {700, 3, 3},
+                                                                  {67, 16, 16},
+                                                                  {5, 33, 70},
+                                                                  {150, 6, 6},
+                                                                  {9, 65, 23},
+                                                                  {3000, 2, 2},
+                                                                  {3, 1, 2500}}) {
     const Matrices a = generate.general(count, m, n);
     for (const Layout from : all_layouts) {
       const DeviceBatch<TestType> source(a, from);

@@ -70,6 +70,12 @@ TEMPLATE_LIST_TEST_CASE("lstsq gives the solution of least norm", "[lstsq]", Sca
   CHECK(tall.rank[0] == 1);
   CHECK(precision.agree(tall.x[0], Dense::column({1, 2})));
   CHECK(precision.agree(fitted<TestType>({Dense(1, 2, 1)}, {Dense(1, 1, 2)}).x[0], Dense(2, 1, 1)));
+
+  // Each entry of X is representable, but its norm is not.
+  const Real largest = precision.is_single ? 0x1.cp127L : 0x1.cp1023L;
+  const Fitted huge =
+      fitted<TestType>({Dense{{0.5, 0.5}, {0.5, -0.5}}}, {Dense::column({largest, 0})});
+  CHECK(precision.agree(huge.x[0], Dense(2, 1, largest)));
 }
 
 TEMPLATE_LIST_TEST_CASE("lstsq shares a matrix, and flags bad systems alone", "[lstsq]", Scalars) {

@@ -46,6 +46,8 @@ TEMPLATE_LIST_TEST_CASE("solve pivots, and stays in range", "[solve]", Scalars) 
   const Real largest = precision.is_single ? 0x1.8p127L : 0x1.8p1023L;
   const Real subnormal = precision.is_single ? 0x1p-147L : 0x1p-1072L;
   const Real tiny = precision.near_underflow();
+  const Real small = precision.is_single ? 0x1p-66L : 0x1p-530L;
+  const Real near_largest = precision.is_single ? 0x1p123L : 0x1p1019L;
   struct Case {
     Dense a;
     Dense b;
@@ -63,6 +65,13 @@ TEMPLATE_LIST_TEST_CASE("solve pivots, and stays in range", "[solve]", Scalars) 
        Dense::column({0.5, 0.5})},
       {Number(subnormal) * Dense{{3, 1}, {1, 2}}, Number(subnormal) * Dense::column({5, 5}),
        Dense::column({1, 2}), subnormal},
+      // Scaling B all the way up to one, or A down without B, would overflow X.
+      {{{small, 1}, {0, small}},
+       Dense::column({0, tiny}),
+       Dense::column({-tiny / small / small, tiny / small})},
+      {{{largest, 0}, {0, 1 / near_largest}},
+       Dense::column({0, 1}),
+       Dense::column({0, near_largest})},
       // Scaling the large entry to one would flush the small one to zero.
       {{{1 / tiny, 0}, {0, tiny}}, Dense::column({1 / tiny, tiny}), Dense::column({1, 1})}};
   for (const int n : kernel_orders) {

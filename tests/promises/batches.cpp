@@ -119,14 +119,13 @@ TEST_CASE("systems that share a matrix are neighbours, however few", "[batch]") 
 
 TEST_CASE("a batch of none is no work", "[batch]") {
   SHOAL_EACH_PATH(exec);
-  const Kokkos::View<double***> a("A", 0, 3, 3);
-  const Kokkos::View<double***> c("C", 0, 3, 3);
-  const Kokkos::View<int*> info("info", 0);
-  CHECK(gemm(exec, a, Kokkos::View<double**>("B", 3, 3), c).name == "none");
-  CHECK(cholesky(exec, a, c, info).name == "none");
-  CHECK(spd_solve(exec, a, a, c, info).name == "none");
-  CHECK(cholesky_solve(exec, a, a, c).name == "none");
-  CHECK(solve_triangular(exec, a, a, c).name == "none");
+  for (const Operation<double>& operation : every_operation<double>()) {
+    CAPTURE(operation.name);
+    CHECK(operation.call(exec, Operands<double>(3)).name == "none");
+  }
+  // Views of no entries may have no address.
+  const Kokkos::View<double***> empty("empty", 0, 3, 3);
+  CHECK(gemm(exec, empty, Kokkos::View<double**>("B", 3, 3), empty).name == "none");
 }
 
 TEST_CASE("a batch may be larger than 65,535", "[batch][large]") {

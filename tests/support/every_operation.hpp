@@ -25,6 +25,19 @@ struct Operands {
         integers(count, n, 1, layout),
         info(count, layout) {}
 
+  /// A batch of none.
+  explicit Operands(int order)
+      : count(0),
+        n(order),
+        a(0, n, n),
+        b(0, n, n),
+        zero_pivots(0, n, 1),
+        result(0, n, n),
+        second(0, n, n),
+        reals(0, n, 1),
+        integers(0, n, 1),
+        info(0) {}
+
   /// Everything written for one matrix, side by side.
   [[nodiscard]] std::vector<Matrices> outcomes() const {
     const std::vector<Matrices> by_operand{result.read(), second.read(), reals.read(),

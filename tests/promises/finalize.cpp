@@ -1,0 +1,37 @@
+// Nothing outlives Kokkos::finalize. This is a program of its own, since it ends Kokkos.
+
+#include <cstdint>
+#include <iostream>
+#include <string_view>
+
+#include <shoal/shoal.hpp>
+
+namespace {
+
+int allocations = 0;
+int deallocations = 0;
+
+template <int& Counter>
+void count(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* /*memory*/,
+           std::uint64_t /*bytes*/) {
+  if (std::string_view(label).starts_with("shoal::")) ++Counter;
+}
+
+void use_the_workspace(int n) {
+  const Kokkos::View<double**> a("A", n, n);
+  shoal::inv(Kokkos::DefaultExecutionSpace(), a, a, Kokkos::View<int>("info"));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Kokkos::initialize(argc, argv);
+  Kokkos::Tools::Experimental::set_allocate_data_callback(count<allocations>);
+  Kokkos::Tools::Experimental::set_deallocate_data_callback(count<deallocations>);
+  use_the_workspace(90);
+  use_the_workspace(120);
+  Kokkos::finalize();
+
+  std::cout << allocations << " allocations, " << deallocations << " deallocations\n";
+  return allocations == 2 && deallocations == 2 ? 0 : 1;
+}
