@@ -21,7 +21,7 @@ TEXT
 build() { # PRESET [CMAKE_OPTION...]
   ensure_kokkos
   say "Building in build/$1"
-  cmake --preset "$@"
+  cmake --preset "$@" -UKokkos_DIR -UKokkosKernels_DIR # The choice may have changed.
   cmake --build --preset "$1"
 }
 

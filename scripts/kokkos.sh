@@ -5,10 +5,11 @@
 KOKKOS_WORK=$PWD/build/kokkos-work
 KOKKOS_PREFIX=$PWD/build/kokkos # The presets look here.
 
+# Looks where the user's own CMake would.
 has_usable_kokkos() {
-  local probe=$KOKKOS_WORK/probe status=0
-  CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-}:$KOKKOS_PREFIX \
-    cmake -G Ninja -S scripts/kokkos_probe -B "$probe" >/dev/null 2>&1 || status=1
+  local probe status=0
+  probe=$(mktemp -d)
+  cmake -G Ninja -S scripts/kokkos_probe -B "$probe" >/dev/null 2>&1 || status=1
   rm -rf "$probe"
   return $status
 }
@@ -62,7 +63,6 @@ logged() { # WHAT COMMAND...
   say "$what"
   "$@" >>"$log" 2>&1 && return
   tail -n 20 "$log" >&2
-  rm -rf "$KOKKOS_PREFIX"
   fail "this step failed (see $log). $KOKKOS_BY_HAND"
 }
 
@@ -70,7 +70,8 @@ KOKKOS_BY_HAND="Install Kokkos 3.4.01 or later with -DKokkos_ENABLE_OPENMP=ON, a
 then run this again with their prefix in CMAKE_PREFIX_PATH."
 
 ensure_kokkos() {
-  if ! has_usable_kokkos; then
+  if has_usable_kokkos; then return; fi
+  if [[ ! -f $KOKKOS_PREFIX/complete ]]; then
     has_apt || fail "no Kokkos with OpenMP was found. $KOKKOS_BY_HAND"
     say "No Kokkos with OpenMP was found, so it will be built once, into build/kokkos."
     rm -rf "$KOKKOS_WORK" "$KOKKOS_PREFIX"
@@ -79,6 +80,9 @@ ensure_kokkos() {
     logged "Unpacking" unpack_kokkos
     logged "Building Kokkos" build_package kokkos -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
     logged "Building Kokkos Kernels" build_package kokkos-kernels -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+    rm -rf "$KOKKOS_WORK"
+    touch "$KOKKOS_PREFIX/complete"
   fi
-  rm -rf "$KOKKOS_WORK"
+  # Ahead of any Kokkos without OpenMP.
+  export CMAKE_PREFIX_PATH=$KOKKOS_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 }
