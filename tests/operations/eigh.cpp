@@ -27,7 +27,7 @@ Eigensystems eigh_of(const Matrices& a, Triangle triangle = Triangle::lower,
            {.triangle = triangle});
   eigh(Exec(), in_place.matrices(), w.vectors(), in_place.matrices(), info.scalars(),
        {.triangle = triangle});
-  REQUIRE(values_only.read() == w.read());
+  require_same_values(values_only.read(), w.read(), precision_of<T>);
   REQUIRE(values_info.values() == info.values());
   return {w.read(), in_place.read(), info.values()};
 }

@@ -26,7 +26,7 @@ SvdResults svd_of(const Matrices& a, bool full = false, Layout layout = Layout::
   svd(Exec(), device_a.matrices(), u.matrices(), s.vectors(), vh.matrices(), info.scalars());
   svdvals(Exec(), device_a.matrices(), values_only.vectors(), values_info.scalars());
   REQUIRE(device_a.read() == a);
-  REQUIRE(values_only.read() == s.read());
+  require_same_values(values_only.read(), s.read(), precision_of<T>);
   REQUIRE(values_info.values() == info.values());
   return {u.read(), s.read(), vh.read(), info.values()};
 }

@@ -44,6 +44,15 @@ inline Dense with_op(Op op, const Dense& a) {
   return op == Op::transpose ? a.transposed() : a.adjoint();
 }
 
+/// To rounding: without vectors a job needs less memory, so another kind of worker may run it.
+inline void require_same_values(const Matrices& actual, const Matrices& expected,
+                                Precision precision) {
+  for (int i = 0; i < size_of(expected); ++i) {
+    REQUIRE((actual[i] == expected[i] ||
+             precision.difference_ratio(actual[i], expected[i]) < ratio_limit));
+  }
+}
+
 /// Steps through the layouts, so that a loop over sizes tries many combinations of them.
 inline Layout layout_number(int number) { return all_layouts[number % all_layouts.size()]; }
 
