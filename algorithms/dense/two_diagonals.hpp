@@ -24,12 +24,13 @@ struct TwoDiagonals {
   Real* e;
   int n;
 
-  /// Dropping an entry of this size is no worse than rounding the largest.
+  /// Dropping an entry of this size is like rounding the largest a few times. It cannot be much
+  /// less: a shift is no more precise than that, so in a tight cluster the iteration would stall.
   template <class Worker>
   KOKKOS_FUNCTION Real negligible_size(const Worker& worker) const {
     const Real largest = worker.template fold_lanes<Largest<Real>>(
         0, n, [&](int i) { return magnitude(d[i]) + (i + 1 < n ? magnitude(e[i]) : 0); });
-    return Limits<Real>::epsilon / 2 * largest;
+    return 2 * Limits<Real>::epsilon * largest;
   }
 
   /// The lowest block that ends at or above `last`. It is a single row when all have converged.

@@ -74,6 +74,25 @@ TEMPLATE_LIST_TEST_CASE("svd of every small matrix of zeros and ones", "[svd]", 
   for (int i = 0; i < size_of(a); ++i) require_svd(a[i], results, i, precision);
 }
 
+TEMPLATE_LIST_TEST_CASE("svd converges when the values differ only by rounding", "[svd]", Scalars) {
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  constexpr int count = 10'000;
+  for (int n = 2; n <= 5; ++n) {
+    const DeviceBatch<TestType> a(batch_of(count, [&](int member) {
+      const Dense noise = Number(precision.epsilon() * (4 << member % 4)) * generate.general(n, n);
+      const Real size = 1 + Real(member) / count;
+      return Dense::tabulate(n, n, [&](int i, int j) {
+        return j == i || j == i + 1 ? size * (Real(i == j) + noise(i, j).real()) : 0;
+      });
+    }));
+    const InfoBatch info(count);
+    const RealBatch<TestType> values(count, n, 1);
+    svdvals(Exec(), a.matrices(), values.vectors(), info.scalars());
+    CHECK(info.all_zero());
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("svd with null columns, and at extreme scales", "[svd]", Scalars) {
   constexpr Precision precision = precision_of<TestType>;
   std::vector<std::pair<Dense, Dense>> cases{
