@@ -64,13 +64,13 @@ __global__ __launch_bounds__(Size::threads, Size::resident_blocks) void gemm_ker
 }  // namespace
 
 template <class T>
-std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& given) {
-  const GemmProblem<T> problem = given.row_major();
-  const Walk c_walk = walk_for(problem.c) == Walk::members ? Walk::members : Walk::columns;
-  return with_size_class<T>(queue, problem.largest_extent(), "one column per thread",
+std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem) {
+  const GemmProblem<T> by_rows = problem.row_major();
+  const Walk c_walk = walk_for(by_rows.c) == Walk::members ? Walk::members : Walk::columns;
+  return with_size_class<T>(queue, by_rows.largest_extent(), "one column per thread",
                             [&]<class Size>(Size) {
-                              launch_groups<Size>(queue, gemm_kernel<Size>, Size::matrices, problem,
-                                                  walk_for(problem.a), walk_for(problem.b), c_walk);
+                              launch_groups<Size>(queue, gemm_kernel<Size>, Size::matrices, by_rows,
+                                                  walk_for(by_rows.a), walk_for(by_rows.b), c_walk);
                             });
 }
 

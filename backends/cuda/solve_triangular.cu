@@ -24,12 +24,12 @@ __global__ __launch_bounds__(Size::threads, Size::resident_blocks) void solve_tr
 }  // namespace
 
 template <class T>
-std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& given) {
-  return with_size_class<T>(queue, given.l.rows, "one row per lane", [&]<class Size>(Size) {
-    const auto problem = given.spread_over(blocks_that_fill_a_device * Size::matrices);
+std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem) {
+  return with_size_class<T>(queue, problem.l.rows, "one row per lane", [&]<class Size>(Size) {
+    const auto spread = problem.spread_over(blocks_that_fill_a_device * Size::matrices);
     launch_groups<Size>(queue, solve_triangular_kernel<Size>,
-                        capacity_for_solve<Size>(problem.batch, problem.l), problem,
-                        walk_for(problem.l));
+                        capacity_for_solve<Size>(spread.batch, spread.l), spread,
+                        walk_for(spread.l));
   });
 }
 
