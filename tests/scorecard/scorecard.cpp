@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -139,8 +140,13 @@ TEST_CASE_METHOD(Card, "A peer with wrong results is reported and gets no row") 
   field.peers.loaded = {portable_contender(backend), idle("idle"), wrong_in_last_entry("sloppy")};
   const std::vector<Cell> cells = tiny_cells({4}, {"gemm", "cholesky", "spd_solve"});
   REQUIRE(run_cells(cells));
-  CHECK_THAT(report.str(), says("FAILED idle (row): of 256 sampled results, 256 wrong"));
-  CHECK_THAT(report.str(), says("FAILED sloppy (row): of 256 sampled results, 1 wrong"));
+  // A slow variant is tried on part of the batch, so the number of samples depends on the timing.
+  const auto reports = [&](const char* pattern) {
+    const std::string text = report.str();
+    return std::regex_search(text, std::regex(pattern));
+  };
+  CHECK(reports(R"(FAILED idle \(row\): of (\d+) sampled results, \1 wrong)"));
+  CHECK(reports(R"(FAILED sloppy \(row\): of \d+ sampled results, 1 wrong)"));
   for (const std::string& line : lines_of(path)) CHECK_THAT(line, !says("idle") && !says("sloppy"));
 }
 
