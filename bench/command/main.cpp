@@ -23,6 +23,7 @@
 
 #if SHOAL_ENABLE_BENCHMARKS
 #include "scorecard/scorecard.hpp"
+#include "scorecard/workloads/workloads.hpp"
 #endif
 
 namespace shoal::command {
@@ -85,16 +86,22 @@ void add_run(CLI::App& app, int& status) {
   command->callback([options, &status] { status = run(*options); });
 }
 
+constexpr const char* scorecard_summary = "Time Shoal against its peers";
+constexpr const char* workloads_summary =
+    "Time small, rectangular and shared-matrix calls on a GPU";
+
 #if SHOAL_ENABLE_BENCHMARKS
 
 void add_scorecard(CLI::App& app, int& status) {
   const auto options = std::make_shared<scorecard::Options>();
-  CLI::App* command = app.add_subcommand("scorecard", "Time Shoal against its peers");
+  CLI::App* command = app.add_subcommand("scorecard", scorecard_summary);
   command->add_option("--backend", options->backend, "Where to run (default: auto)")
       ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
   command->add_option("--op", options->ops, "Operations to time (default: all)")->type_name("OP");
   command->add_option("--type", options->types, "Scalar types (default: all)")->type_name("T");
   command->add_option("--size", options->sizes, "Matrix orders (default: all)")->type_name("N");
+  command->add_option("--only", options->only, "Time only implementations whose names start so")
+      ->type_name("NAME");
   command->add_option("--csv", options->csv_path, "The file to write")
       ->type_name("FILE")
       ->required();
@@ -104,17 +111,33 @@ void add_scorecard(CLI::App& app, int& status) {
   });
 }
 
+void add_workloads(CLI::App& app, int& status) {
+  const auto csv_path = std::make_shared<std::string>();
+  CLI::App* command = app.add_subcommand("workloads", workloads_summary);
+  command->add_option("--csv", *csv_path, "A file for every figure")->type_name("FILE");
+  command->callback([csv_path, &status] {
+    const Runtime runtime;
+    status = scorecard::run_workloads(*csv_path);
+  });
+}
+
 #else
 
-void add_scorecard(CLI::App& app, int& /*status*/) {
-  CLI::App* command =
-      app.add_subcommand("scorecard", "Time Shoal against its peers (not in this build)");
+void add_missing(CLI::App& app, const char* name, const char* summary, const char* remedy) {
+  CLI::App* command = app.add_subcommand(name, concat(summary, " (not in this build)"));
   command->allow_extras()->set_help_flag();
-  command->callback([] {
-    throw Failure(
-        "this build has no scorecard. Run ./quickstart.sh bench, and then build/bench/bin/shoal "
-        "scorecard, or configure with -DSHOAL_ENABLE_BENCHMARKS=ON");
-  });
+  command->callback([=] { throw Failure(concat("this build has no ", name, ". ", remedy)); });
+}
+
+void add_scorecard(CLI::App& app, int& /*status*/) {
+  add_missing(app, "scorecard", scorecard_summary,
+              "Run ./quickstart.sh bench, and then build/bench/bin/shoal scorecard, or configure "
+              "with -DSHOAL_ENABLE_BENCHMARKS=ON");
+}
+
+void add_workloads(CLI::App& app, int& /*status*/) {
+  add_missing(app, "workloads", workloads_summary,
+              "Configure a CUDA build with -DSHOAL_ENABLE_BENCHMARKS=ON");
 }
 
 #endif
@@ -128,6 +151,7 @@ int parse_and_run(int argc, char** argv) {
   add_info(app);
   add_run(app, status);
   add_scorecard(app, status);
+  add_workloads(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

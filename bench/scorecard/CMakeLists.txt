@@ -25,20 +25,27 @@ shoal_scorecard_part(shoal_scorecard_harness
   contest.cpp
   copy_table.cpp
   csv_file.cpp
+  floor.cpp
   grid.cpp
   host.cpp
   like_for_like.cpp
+  only.cpp
   operation.cpp
   residuals.cpp
   scorecard.cpp
   table.cpp
   timing.cpp
-  workload.cpp)
+  workload.cpp
+  workloads/race.cpp
+  workloads/report.cpp
+  workloads/sections.cpp
+  workloads/workloads.cpp)
 shoal_host_only(shoal_scorecard_harness)
 target_link_libraries(shoal_scorecard_harness PRIVATE benchmark::benchmark)
 
 if(SHOAL_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
+  target_sources(shoal_scorecard PRIVATE empty_kernel.cpp)  # Kokkos has these compiled as CUDA.
   target_sources(shoal_scorecard_harness PRIVATE gpu.cpp)
   target_link_libraries(shoal_scorecard_harness PRIVATE CUDA::cudart)
 endif()

@@ -24,7 +24,8 @@ enum class Op : std::uint8_t {
   qr,
   eigh,
   svd,
-  copy
+  copy,
+  lu_solve
 };
 
 enum class Type : std::uint8_t { f32, f64, c64, c128 };
@@ -45,6 +46,15 @@ struct Cell {
   Index count;
   /// Whether Shoal and its portable path are timed in `col` and `batch` as well as `row`.
   bool every_layout = false;
+
+  // Most peers assume the defaults of the rest, so only `shoal workloads` sets them.
+
+  /// Of a product's first factor, which has n columns.
+  int rows = n;
+  /// Of a product's second factor, or of a right-hand side.
+  int columns = op == Op::gemm ? n : 1;
+  /// Whether one matrix, with its pivots, serves the whole batch.
+  bool shared_matrix = false;
 };
 
 constexpr std::string_view to_string(Type type) {

@@ -54,6 +54,11 @@ struct Contender {
   bool starts_slowly = false;
 };
 
+/// The contender's name, then the variant's.
+inline std::string impl_name(const Contender& contender, const Variant& variant) {
+  return contender.name + (variant.name.empty() ? "" : "-") + variant.name;
+}
+
 struct Peers {
   std::vector<Contender> loaded;
   std::vector<std::string> missing;  ///< Each with the reason.

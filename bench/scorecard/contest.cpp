@@ -48,7 +48,7 @@ class Contest {
   bool enter(const Contender& contender, std::vector<Timing>& timings) {
     const std::size_t earlier_failures = result_.failures.size();
     for (const Variant& variant : contender.variants(result_.cell)) {
-      const std::string impl = contender.name + (variant.name.empty() ? "" : "-") + variant.name;
+      const std::string impl = impl_name(contender, variant);
       try {
         const double ns = checked_ns(contender, variant);
         timings.push_back({contender.name, impl, layout_name(variant), ns});

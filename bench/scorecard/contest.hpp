@@ -12,7 +12,7 @@ namespace shoal::scorecard {
 /// A variant whose results passed their check.
 struct Timing {
   std::string contender;
-  std::string impl;  ///< The contender's name, then the variant's.
+  std::string impl;
   std::string layout;
   double ns_per_matrix;
 };

@@ -1,5 +1,7 @@
 #include "scorecard/copy_table.hpp"
 
+#include <utility>
+
 #include "scorecard/figures.hpp"
 
 namespace shoal::scorecard {
@@ -9,8 +11,7 @@ constexpr int column_width = 15;
 
 }  // namespace
 
-CopyTable::CopyTable(std::ostream& out, double bytes_per_second)
-    : out_(out), bytes_per_second_(bytes_per_second) {
+CopyTable::CopyTable(std::ostream& out, Rates rates) : out_(out), rates_(std::move(rates)) {
   for (const Layout from : layouts) {
     for (const Layout to : layouts) columns_.push_back(to_string(from, to));
   }
@@ -25,7 +26,7 @@ void CopyTable::add_row(const CellResult& result) {
   for (const std::string& column : columns_) {
     std::string entry = "-";
     if (const std::optional<Timing> timing = fastest(result.ours, "", column)) {
-      percentages_.push_back(100 * floor_of(result, bytes_per_second_) / timing->ns_per_matrix);
+      percentages_.push_back(100 * floor_of(result, rates_) / timing->ns_per_matrix);
       entry = figure(percentages_.back()) + '%';
     }
     out_ << std::setw(column_width) << entry;

@@ -4,21 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "scorecard/contest.hpp"
+#include "scorecard/floor.hpp"
 
 namespace shoal::scorecard {
 
 /// The table for `copy`, which has no peer but the plain copy of bytes.
 class CopyTable {
  public:
-  CopyTable(std::ostream& out, double bytes_per_second);
+  CopyTable(std::ostream& out, Rates rates);
 
   void add_row(const CellResult& result);
   void finish();
 
  private:
   std::ostream& out_;
-  double bytes_per_second_;
+  Rates rates_;
   std::vector<std::string> columns_;
   std::vector<double> percentages_;
 };

@@ -1,6 +1,7 @@
 #include "scorecard/csv_file.hpp"
 
 #include <cerrno>
+#include <sstream>
 #include <stdexcept>
 #include <system_error>
 
@@ -10,7 +11,7 @@ namespace shoal::scorecard {
 
 namespace fs = std::filesystem;
 
-CsvFile::CsvFile(const fs::path& path) : path_(path) {
+CsvFile::CsvFile(const fs::path& path, const char* header) : path_(path) {
   if (path.empty()) throw std::invalid_argument("the scorecard needs a name for its CSV file");
   if (fs::exists(path)) {
     if (!fs::is_regular_file(path)) {
@@ -20,28 +21,34 @@ CsvFile::CsvFile(const fs::path& path) : path_(path) {
   }
   partial_path_ = path_.string() + ".partial";
   file_.open(partial_path_);
-  file_ << "op,type,n,layout,impl,ns_per_matrix\n";
-  flush();
+  append_row(header);
 }
 
 void CsvFile::append(const CellResult& result) {
   const Cell& cell = result.cell;
   for (const std::vector<Timing>* timings : {&result.ours, &result.peers}) {
     for (const Timing& timing : *timings) {
-      file_ << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
-            << timing.layout << ',' << timing.impl << ',' << timing.ns_per_matrix << '\n';
+      std::ostringstream row;
+      row << operation(cell.op).name << ',' << to_string(cell.type) << ',' << cell.n << ','
+          << timing.layout << ',' << timing.impl << ',' << timing.ns_per_matrix;
+      append_row(row.str());
     }
   }
-  flush();
 }
 
-void CsvFile::commit() {
+void CsvFile::finish(bool passed, std::ostream& out) {
   file_.close();
-  fs::rename(partial_path_, path_);
+  if (passed) {
+    fs::rename(partial_path_, path_);
+    out << "\nWrote " << path_.string() << ".\n";
+  } else {
+    out << "\nShoal FAILED a check, so " << path_.string() << " was not written. What passed is in "
+        << partial_path_.string() << ".\n";
+  }
 }
 
-void CsvFile::flush() {
-  if (file_.flush()) return;
+void CsvFile::append_row(const std::string& row) {
+  if (file_ << row << '\n' << std::flush) return;
   const int cause = errno;
   throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <string>
 
 #include "scorecard/contest.hpp"
 
@@ -12,17 +13,16 @@ namespace shoal::scorecard {
 class CsvFile {
  public:
   /// Throws if the file cannot be written.
-  explicit CsvFile(const std::filesystem::path& path);
+  explicit CsvFile(const std::filesystem::path& path,
+                   const char* header = "op,type,n,layout,impl,ns_per_matrix");
 
   void append(const CellResult& result);
-  void commit();
+  void append_row(const std::string& row);
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] const std::filesystem::path& partial_path() const { return partial_path_; }
+  /// Replaces PATH if all of Shoal's results passed their checks, and says where the rows are.
+  void finish(bool passed, std::ostream& out);
 
  private:
-  void flush();
-
   std::filesystem::path path_;
   std::filesystem::path partial_path_;
   std::ofstream file_;

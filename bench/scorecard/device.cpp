@@ -109,6 +109,8 @@ class KokkosDevice final : public Device {
     space_.fence();
   }
 
+  void launch_empty_kernel() override { hardware_.launch_empty_kernel(); }
+
   double time(const TimedCall& call) override { return hardware_.time(call); }
 
  private:

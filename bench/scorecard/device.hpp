@@ -37,6 +37,9 @@ class Device {
   /// and include the first and the last.
   virtual void fetch_samples(const Operand& operand, Index samples, std::vector<std::byte>& to) = 0;
 
+  /// The host has no kernels, and does nothing.
+  virtual void launch_empty_kernel() = 0;
+
   /// The seconds that the call's work takes on an idle device.
   virtual double time(const TimedCall& call) = 0;
 };

@@ -44,9 +44,4 @@ inline void print_failures(std::ostream& out, const CellResult& result) {
   for (const std::string& failure : result.failures) out << "    FAILED " << failure << '\n';
 }
 
-/// The nanoseconds it takes to move one member's operands once.
-inline double floor_of(const CellResult& result, double bytes_per_second) {
-  return 1e9 * static_cast<double>(result.traffic) / bytes_per_second;
-}
-
 }  // namespace shoal::scorecard

@@ -2,6 +2,8 @@
 
 #include <shoal/core/cuda_runtime.hpp>
 
+#include "scorecard/empty_kernel.hpp"
+
 namespace shoal::scorecard {
 
 void check(cudaError_t status, const char* action) {
@@ -34,6 +36,8 @@ void Gpu::copy(void* to, const void* from, std::size_t bytes) const {
 void Gpu::fill_bytes(void* to, unsigned char value, std::size_t bytes) const {
   check(cudaMemsetAsync(to, value, bytes, stream_), "filling memory");
 }
+
+void Gpu::launch_empty_kernel() const { scorecard::launch_empty_kernel(stream_); }
 
 double Gpu::time(const TimedCall& call) const {
   check(cudaDeviceSynchronize(), "preparing the inputs");

@@ -28,6 +28,7 @@ class Gpu {
   /// Either end may be in host memory.
   void copy(void* to, const void* from, std::size_t bytes) const;
   void fill_bytes(void* to, unsigned char value, std::size_t bytes) const;
+  void launch_empty_kernel() const;
   [[nodiscard]] double time(const TimedCall& call) const;
 
  private:

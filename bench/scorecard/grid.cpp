@@ -44,8 +44,10 @@ std::set<int> grid_sizes(Backend backend, Op op, Type type) {
 std::vector<Operation> select_operations(std::vector<std::string> names) {
   // Where no peer has a batched SVD, their eigh sets the pace.
   if (std::ranges::count(names, "svd") > 0) names.emplace_back("eigh");
+  std::vector<Operation> offered = operations();
+  std::erase_if(offered, [](const Operation& known) { return known.op == Op::lu_solve; });
   std::vector<Operation> chosen = select(
-      operations(), [](const Operation& known) { return known.name; }, names, "operation");
+      offered, [](const Operation& known) { return known.name; }, names, "operation");
   if (names.empty())
     std::erase_if(chosen, [](const Operation& known) { return known.op == Op::copy; });
   return chosen;

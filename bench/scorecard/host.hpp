@@ -22,6 +22,7 @@ class Host {
 
   void copy(void* to, const void* from, std::size_t bytes) const;
   void fill_bytes(void* to, unsigned char value, std::size_t bytes) const;
+  static void launch_empty_kernel() {}
   static double time(const TimedCall& call);
 
  private:

@@ -48,8 +48,9 @@ void print_like_for_like(std::ostream& out, const Field& field,
   for (const Layout layout : layouts) {
     same_layouts.push_back({std::string(to_string(layout)), std::string(to_string(layout))});
   }
-  print_comparison(out, field, results, same_layouts,
-                   [](const CellResult& result) { return result.cell.every_layout; });
+  print_comparison(out, field, results, same_layouts, [&](const CellResult& result) {
+    return result.cell.every_layout && fastest(result.ours, field.portable.name);
+  });
 
   const Column in_kernel{in_kernel_layout, std::string(to_string(Layout::batch))};
   print_comparison(out, field, results, {in_kernel}, [&](const CellResult& result) {

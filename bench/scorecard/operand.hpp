@@ -32,6 +32,10 @@ struct Operand {
     return result;
   }
 
+  [[nodiscard]] Operand transposed() const {
+    return {data, entry_bytes, count, cols, rows, batch_stride, col_stride, row_stride};
+  }
+
   [[nodiscard]] std::size_t matrix_bytes() const { return entry_bytes * rows * cols; }
 
   /// From the first entry to the end of the last.

@@ -14,6 +14,8 @@ enum class Item : std::uint8_t {
   matrix,
   hermitian_matrix,
   positive_definite_matrix,
+  right_side,  ///< n rows of the cell's columns.
+  product,     ///< The cell's rows and columns.
   vector,
   real_vector,
   pivots,
@@ -46,6 +48,9 @@ struct Operation {
   std::string_view name;
   std::vector<Parameter> parameters;
   double (*residual)(const Sample&);
+  /// The leading term of its arithmetic, over n³. For eigh and svd that is the reduction and its
+  /// vectors, without the iteration.
+  double multiply_adds_per_cube = 0;
 };
 
 const std::vector<Operation>& operations();

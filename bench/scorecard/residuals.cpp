@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 namespace shoal::scorecard {
 namespace {
@@ -42,6 +43,19 @@ bool was_pivoted(const Matrix& lower) {
   return true;
 }
 
+/// P·a, or nothing if a pivot is out of range.
+std::optional<Matrix> with_rows_swapped(const Matrix& a, const Matrix& pivots, int first_row) {
+  const int n = a.rows();
+  std::vector<int> order(n);
+  std::iota(order.begin(), order.end(), 0);
+  for (int k = 0; k < n; ++k) {
+    const double other = pivots(k, 0).real() - first_row;
+    if (other < k || other >= n) return std::nullopt;
+    std::swap(order[k], order[static_cast<int>(other)]);
+  }
+  return Matrix(n, a.cols(), [&](int i, int j) { return a(order[i], j); });
+}
+
 }  // namespace
 
 double product_residual(const Sample& sample) {
@@ -73,21 +87,19 @@ double lu_residual(const Sample& sample) {
   const Matrix& a = sample.before[0];
   const Matrix lower = unit_lower(sample.after[0]);
   const Matrix upper = triangle_of(sample.after[0], Triangle::upper);
-  const std::vector<double> pivots = real_parts(sample.after[1]);
-  if (!was_pivoted(lower)) return plainly_wrong;
+  const Matrix x = probe(a.cols());
+  const auto permuted = with_rows_swapped(a * x, sample.after[1], sample.conventions.first_row);
+  if (!permuted || !was_pivoted(lower)) return plainly_wrong;
+  return norm(*permuted - lower * (upper * x)) / norm(a);
+}
 
-  const int n = a.rows();
-  std::vector<int> order(n);
-  std::iota(order.begin(), order.end(), 0);
-  for (int k = 0; k < n; ++k) {
-    const double other = pivots[k] - sample.conventions.first_row;
-    if (other < k || other >= n) return plainly_wrong;
-    std::swap(order[k], order[static_cast<int>(other)]);
-  }
-  const Matrix x = probe(n);
-  const Matrix product = a * x;
-  const Matrix permuted(n, 1, [&](int i, int j) { return product(order[i], j); });
-  return norm(permuted - lower * (upper * x)) / norm(a);
+double lu_solve_residual(const Sample& sample) {
+  const Matrix lower = unit_lower(sample.before[0]);
+  const Matrix upper = triangle_of(sample.before[0], Triangle::upper);
+  const Matrix& x = sample.after[3];
+  const auto permuted = with_rows_swapped(sample.before[2], sample.before[1], /*first_row=*/0);
+  if (!permuted) return plainly_wrong;
+  return norm(*permuted - lower * (upper * x)) / (norm(lower) * norm(upper) * norm(x));
 }
 
 double inv_residual(const Sample& sample) {

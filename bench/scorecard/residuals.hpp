@@ -19,6 +19,7 @@ double product_residual(const Sample& sample);
 double cholesky_residual(const Sample& sample);
 double solve_residual(const Sample& sample);
 double lu_residual(const Sample& sample);
+double lu_solve_residual(const Sample& sample);
 double inv_residual(const Sample& sample);
 double qr_residual(const Sample& sample);
 double eigh_residual(const Sample& sample);

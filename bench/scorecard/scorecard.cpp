@@ -7,6 +7,7 @@
 
 #include "scorecard/card.hpp"
 #include "scorecard/grid.hpp"
+#include "scorecard/only.hpp"
 #include "scorecard/peers/peers.hpp"
 #include "scorecard/shoal_calls.hpp"
 
@@ -29,11 +30,15 @@ Backend choose_backend(const std::string& name) {
 int run(const Options& options) {
   const Backend backend = choose_backend(options.backend);
   const std::vector<Cell> cells = select_cells(backend, options);
+  Field field{shoal_contender(backend), portable_contender(backend), {}};
+  std::vector<std::string> names = peer_names(backend);
+  names.insert(names.begin(), {field.shoal.name, field.portable.name});
+  require_known(options.only, names);
   CsvFile csv(options.csv_path);
 
   const std::unique_ptr<Device> device = make_device(backend);
-  const Field field{shoal_contender(backend), portable_contender(backend), load_peers(*device)};
-  return run_card(*device, field, cells, csv, std::cout) ? 0 : 1;
+  field.peers = load_peers(*device, options.only);
+  return run_card(*device, narrowed(field, options.only), cells, csv, std::cout) ? 0 : 1;
 }
 
 }  // namespace shoal::scorecard

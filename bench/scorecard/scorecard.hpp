@@ -12,6 +12,8 @@ struct Options {
   std::vector<std::string> ops, types;
   std::vector<int> sizes;
   std::string csv_path;
+  /// How the names of the implementations to time begin.
+  std::vector<std::string> only = {};
 };
 
 /// Prints the card and writes its CSV file. Kokkos must be initialised.

@@ -7,7 +7,8 @@
 namespace shoal::scorecard {
 namespace {
 
-/// Factorisations and solves work in place, as the peers' do.
+/// Factorisations and solves work in place, as the peers' do. A shared matrix has a batch extent of
+/// one, which is what shoal::broadcast gives it.
 template <class T, class Space>
 Kernel call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
   const auto matrices = [&](int p) { return as_matrices<Space, T>(operands[p]); };
@@ -27,7 +28,11 @@ Kernel call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
     case Op::lu:
       return shoal::lu(exec, matrices(0), matrices(0), pivots(1), info());
     case Op::solve:
+      if (operands[1].cols > 1)
+        return shoal::solve(exec, matrices(0), matrices(1), matrices(1), info());
       return shoal::solve(exec, matrices(0), vectors(1), vectors(1), info());
+    case Op::lu_solve:
+      return shoal::lu_solve(exec, matrices(0), pivots(1), vectors(2), vectors(3));
     case Op::inv:
       return shoal::inv(exec, matrices(0), matrices(0), info());
     case Op::qr:

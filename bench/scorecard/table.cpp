@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <utility>
 
 #include "scorecard/figures.hpp"
 #include "scorecard/grid.hpp"
@@ -23,16 +24,16 @@ double geometric_mean(const std::vector<double>& values) {
 
 }  // namespace
 
-Table::Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells,
-             double bytes_per_second)
-    : out_(out), field_(field), bytes_per_second_(bytes_per_second) {
+Table::Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells, Rates rates)
+    : out_(out), field_(field), rates_(std::move(rates)) {
   for (const Contender& peer : field.peers.loaded) {
     const auto enters = [&](const Cell& cell) { return !peer.variants(cell).empty(); };
     if (std::ranges::any_of(cells, enters)) peers_.push_back(peer.name);
   }
   out_ << '\n' << operation(cells.front().op).name << '\n';
   print_cell_heading(out_);
-  for (const char* heading : {"floor", "shoal", "col", "batch", "portable", "peer", "speed-up"}) {
+  for (const char* heading :
+       {"floor", "shoal", "share", "col", "batch", "portable", "peer", "speed-up"}) {
     out_ << std::setw(wide) << heading;
   }
   for (const std::string& peer : peers_) out_ << std::setw(peer_width) << peer;
@@ -45,10 +46,12 @@ void Table::add_row(const CellResult& result) {
   };
   const std::optional<Timing> shoal = shoal_in(Layout::row);
   const std::optional<Timing> best = fastest(result.peers);
+  const double floor = floor_of(result, rates_);
+  const std::string share = shoal ? figure(100 * floor / shoal->ns_per_matrix) + '%' : "-";
 
   print_cell(out_, result.cell);
   for (const std::string& entry :
-       {figure(floor_of(result, bytes_per_second_)), time_of(shoal), time_of(shoal_in(Layout::col)),
+       {figure(floor), time_of(shoal), share, time_of(shoal_in(Layout::col)),
         time_of(shoal_in(Layout::batch)),
         time_of(fastest(result.ours, field_.portable.name, to_string(Layout::row))), time_of(best),
         ratio_of(best, shoal)}) {

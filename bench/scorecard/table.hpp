@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scorecard/contest.hpp"
+#include "scorecard/floor.hpp"
 
 namespace shoal::scorecard {
 
@@ -12,8 +12,7 @@ namespace shoal::scorecard {
 class Table {
  public:
   /// `cells` are all of one operation. Only peers that enter one of them get a column.
-  Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells,
-        double bytes_per_second);
+  Table(std::ostream& out, const Field& field, const std::vector<Cell>& cells, Rates rates);
 
   void add_row(const CellResult& result);
   void finish();
@@ -23,7 +22,7 @@ class Table {
 
   std::ostream& out_;
   const Field& field_;
-  double bytes_per_second_;
+  Rates rates_;
   std::vector<std::string> peers_;
   std::vector<CellResult> results_;
   std::vector<double> main_speed_ups_;

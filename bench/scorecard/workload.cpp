@@ -29,6 +29,17 @@ constexpr bool is_matrix(Item item) {
          item == Item::positive_definite_matrix;
 }
 
+bool is_shared(Item item, const Cell& cell) {
+  return cell.shared_matrix && (is_matrix(item) || item == Item::pivots);
+}
+
+std::array<int, 2> extents_of(Item item, const Cell& cell) {
+  if (is_matrix(item)) return {cell.rows, cell.n};
+  if (item == Item::right_side) return {cell.n, cell.columns};
+  if (item == Item::product) return {cell.rows, cell.columns};
+  return {item == Item::integer ? 1 : cell.n, 1};
+}
+
 template <class T>
 Matrix decode(const std::byte* bytes, const Operand& shape) {
   return {shape.rows, shape.cols, [&](int i, int j) {
@@ -61,9 +72,8 @@ Workload::Workload(Device& device, const Cell& cell)
 
 Operand Workload::describe(Item item, Layout layout) const {
   const std::size_t bytes = with_entry(item, cell_.type, [](auto zero) { return sizeof(zero); });
-  const int rows = item == Item::integer ? 1 : cell_.n;
-  const int cols = is_matrix(item) ? cell_.n : 1;
-  const Index count = cell_.count;
+  const auto [rows, cols] = extents_of(item, cell_);
+  const Index count = is_shared(item, cell_) ? 1 : cell_.count;
   const Index entries = Index{rows} * cols;
   if (layout == Layout::row) return {nullptr, bytes, count, rows, cols, entries, cols, 1};
   if (layout == Layout::col) return {nullptr, bytes, count, rows, cols, entries, 1, rows};
@@ -71,11 +81,24 @@ Operand Workload::describe(Item item, Layout layout) const {
 }
 
 void Workload::generate(const Operand& operand, Item item, std::uint64_t seed) {
+  if (item == Item::pivots) return generate_pivots(operand);
   const RandomKind kind =
       item == Item::positive_definite_matrix ? RandomKind::positive_definite : RandomKind::general;
   device_.fill_random(operand, cell_.type, {.seed = seed, .kind = kind});
   // A dominant diagonal would give Jacobi's method a head start.
   if (item == Item::hermitian_matrix) device_.make_hermitian(operand, cell_.type);
+}
+
+void Workload::generate_pivots(const Operand& operand) {
+  std::vector<int> pivots(operand.span_bytes() / sizeof(int));
+  for (Index member = 0; member < operand.count; ++member) {
+    for (Index k = 0; k < operand.rows; ++k) {
+      const Index scattered = (member + 7 * k + 3) % (operand.rows - k);
+      pivots[member * operand.batch_stride + k * operand.row_stride] =
+          static_cast<int>(k + scattered);
+    }
+  }
+  device_.copy(operand.data, pivots.data(), operand.span_bytes());
 }
 
 const Operands& Workload::arrange(const Variant& variant, Index count) {
@@ -96,7 +119,7 @@ const Operands& Workload::arrange(const Variant& variant, Index count) {
     working.data = role == Role::input
                        ? pristine.data
                        : device_.buffer(p * slots_per_parameter, working.span_bytes());
-    pristine.count = working.count = count;
+    if (!is_shared(item, cell_)) pristine.count = working.count = count;
     if (!is_read(role)) {
       device_.fill_bytes(working.data, role == Role::status ? 0 : nan_byte, working.span_bytes());
     }
@@ -118,7 +141,7 @@ void Workload::refresh() {
 
 void Workload::check(const Conventions& conventions) {
   const std::vector<Parameter>& parameters = operation_.parameters;
-  const Index samples = std::min(sample_count, working_.front().count);
+  const Index samples = std::min(sample_count, working_.back().count);
   for (std::size_t p = 0; p < parameters.size(); ++p) {
     const Role role = parameters[p].role;
     if (is_read(role)) device_.fetch_samples(pristine_[p], samples, samples_before_[p]);

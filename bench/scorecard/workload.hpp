@@ -29,6 +29,7 @@ class Workload {
  private:
   [[nodiscard]] Operand describe(Item item, Layout layout) const;
   void generate(const Operand& operand, Item item, std::uint64_t seed);
+  void generate_pivots(const Operand& operand);
 
   Device& device_;
   Cell cell_;

@@ -65,3 +65,9 @@ class Usage(CommandTest):
         built = "not in this build" not in shoal("--help").stdout
         phrase = "--csv" if built else "./quickstart.sh bench"
         self.assert_refused(("scorecard", "--op", "gemm"), phrase)
+
+    def test_workloads_say_what_they_lack(self):
+        built = "not in this build" not in shoal("--help").stdout
+        if built and "cuda" in backends():
+            self.skipTest("this build can run them")
+        self.assert_refused(("workloads",), "cuda backend" if built else "SHOAL_ENABLE_BENCHMARKS")

@@ -10,7 +10,9 @@
 #include <sstream>
 
 #include "scorecard/card.hpp"
+#include "scorecard/floor.hpp"
 #include "scorecard/grid.hpp"
+#include "scorecard/only.hpp"
 #include "scorecard/operation.hpp"
 #include "scorecard/peers/peers.hpp"
 #include "scorecard/peers/shared_library.hpp"
@@ -210,6 +212,34 @@ TEST_CASE_METHOD(Card, "A wrong result of Shoal's fails the run and leaves the o
   CHECK(kept_old_file());
 }
 
+TEST_CASE_METHOD(Card, "A run can be narrowed to some implementations") {
+  const Cell cell = tiny_cells({4}).front();
+  const auto two_variants = [](const Cell& given) {
+    Variants variants(2, shoal_contender(backend).variants(given).front());
+    variants[0].name = "wanted";
+    variants[1].name = "other";
+    return variants;
+  };
+  field.peers.loaded = {{"peer", "", two_variants}};
+  field = narrowed(field, {"sho", "peer-want"});
+  REQUIRE(run_cells({cell}));
+  CHECK(rows(cell, "row", "shoal,") == 1);
+  CHECK(rows(cell, "row", "peer-wanted,") == 1);
+  CHECK(rows(cell, "row", "") == 2);
+  CHECK_THAT(report.str(), says("share") && says("%") && says("counts only bytes"));
+
+  const Peers unwanted = load_peers(*device, {"shoal"});
+  CHECK((unwanted.loaded.empty() && unwanted.missing.empty()));
+}
+
+TEST_CASE("The floor is set by the bytes or the arithmetic, whichever takes longer") {
+  const CellResult result{{Op::gemm, Type::f64, 8, 1}, 2048, {}, {}, {}};
+  const auto seconds = [&](const Rates& rates) { return floor_of(result, rates) / 1e9; };
+  CHECK(seconds({1024}) == 2);
+  CHECK(seconds({1024, {{Type::f64, 512}}}) == 2);
+  CHECK(seconds({1024, {{Type::f64, 128}}}) == 4);
+}
+
 TEST_CASE_METHOD(Card, "Missing peers are named") {
   field.peers.missing = {"absent: not in this build"};
   REQUIRE(run_cells({}));
@@ -221,6 +251,8 @@ TEST_CASE_METHOD(Card, "Bad options are refused, and leave the old file") {
   CHECK_THROWS_WITH(run({"auto", {"gemmm"}, {}, {}, path}), says("no operation \"gemmm\""));
   CHECK_THROWS_WITH(run({"auto", {}, {"f8"}, {}, path}), says("no type \"f8\""));
   CHECK_THROWS_WITH(run({"auto", {}, {}, {0}, path}), says("not 0"));
+  CHECK_THROWS_WITH(run({"auto", {}, {}, {}, path, {"shaol"}}),
+                    says("no implementation \"shaol\""));
   CHECK_THROWS_WITH(run({"auto", {}, {}, {}, folder}), says("not a regular file"));
   CHECK_THROWS_WITH(run({"auto", {}, {}, {}, folder / "no" / "card.csv"}), says("cannot write"));
   CHECK(kept_old_file());

@@ -52,19 +52,22 @@ struct Cublas {
   std::shared_ptr<cublasContext> handle;
 };
 
+/// In the `row` layout cuBLAS sees transposes, and so forms Cᵀ = Bᵀ·Aᵀ.
 template <class T>
 TimedCall prepare_gemm(const Cublas& cublas, Index piece, const Operands& operands) {
   const auto multiply =
       checked_function<Gemm<T>>(cublas.library, blas_name<T>("cublas#gemmStridedBatched"));
-  const Operand a = operands[0], b = operands[1], c = operands[2];
-  const int n = a.rows;
+  const bool by_columns = operands[0].row_stride == 1;
+  const Operand a = by_columns ? operands[0] : operands[1].transposed();
+  const Operand b = by_columns ? operands[1] : operands[0].transposed();
+  const Operand c = by_columns ? operands[2] : operands[2].transposed();
   return in_pieces(a.count, piece, [=](Index first, int count) {
     // cuBLAS's complex types are aligned to their whole size.
     alignas(sizeof(T)) const T one(1);
     alignas(sizeof(T)) const T zero(0);
-    multiply(cublas.handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a.at<T>(first), n,
-             a.batch_stride, b.at<T>(first), n, b.batch_stride, &zero, c.at<T>(first), n,
-             c.batch_stride, count);
+    multiply(cublas.handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, c.rows, c.cols, a.cols, &one,
+             a.at<T>(first), a.rows, a.batch_stride, b.at<T>(first), b.rows, b.batch_stride, &zero,
+             c.at<T>(first), c.rows, c.batch_stride, count);
   });
 }
 
@@ -73,14 +76,16 @@ template <class T>
 TimedCall prepare_gemv(const Cublas& cublas, Index piece, const Operands& operands) {
   const auto multiply =
       checked_function<Gemv<T>>(cublas.library, blas_name<T>("cublas#gemvStridedBatched"));
-  const Operand a = operands[0], x = operands[1], y = operands[2];
-  const int n = a.rows;
-  const cublasOperation_t form = a.row_stride == 1 ? CUBLAS_OP_N : CUBLAS_OP_T;
+  const bool by_columns = operands[0].row_stride == 1;
+  const Operand a = by_columns ? operands[0] : operands[0].transposed();
+  const Operand x = operands[1], y = operands[2];
+  const cublasOperation_t form = by_columns ? CUBLAS_OP_N : CUBLAS_OP_T;
   return in_pieces(a.count, piece, [=](Index first, int count) {
     alignas(sizeof(T)) const T one(1);
     alignas(sizeof(T)) const T zero(0);
-    multiply(cublas.handle.get(), form, n, n, &one, a.at<T>(first), n, a.batch_stride,
-             x.at<T>(first), 1, x.batch_stride, &zero, y.at<T>(first), 1, y.batch_stride, count);
+    multiply(cublas.handle.get(), form, a.rows, a.cols, &one, a.at<T>(first), a.rows,
+             a.batch_stride, x.at<T>(first), 1, x.batch_stride, &zero, y.at<T>(first), 1,
+             y.batch_stride, count);
   });
 }
 
@@ -105,14 +110,15 @@ TimedCall prepare_solve(const Cublas& cublas, Index piece, const Operands& opera
       checked_function<Getrs<T>>(cublas.library, blas_name<T>("cublas#getrsBatched"));
   const auto a = device_addresses<T>(operands[0]);
   const auto b = device_addresses<T>(operands[1]);
+  const int columns = operands[1].cols;
   const Operand info = operands[2];
   const int n = operands[0].rows;
   const auto pivots = device_array<int>(piece * n);
   return in_pieces(info.count, piece, [=](Index first, int count) {
     getrf(cublas.handle.get(), n, a.get() + first, n, pivots.get(), info.at<int>(first), count);
     int bad_argument = 0;
-    getrs(cublas.handle.get(), CUBLAS_OP_N, n, 1, a.get() + first, n, pivots.get(), b.get() + first,
-          n, &bad_argument, count);
+    getrs(cublas.handle.get(), CUBLAS_OP_N, n, columns, a.get() + first, n, pivots.get(),
+          b.get() + first, n, &bad_argument, count);
     check_arguments(bad_argument);
   });
 }
@@ -175,6 +181,7 @@ Variants variants(const Cublas& cublas, const Cell& cell) {
     switch (cell.op) {
       case Op::gemm:
         add("strided", prepare_gemm<T>);
+        if (cell.rows != cell.columns) add("strided-transposed", prepare_gemm<T>, {}, Layout::row);
         break;
       case Op::gemv:
         add("strided", prepare_gemv<T>);

@@ -6,12 +6,6 @@
 namespace shoal::scorecard {
 namespace {
 
-/// The likeliest winners come first, so that the others can be cut short.
-std::vector<std::string> peer_names(Backend backend) {
-  if (backend == Backend::cuda) return {"cublas", "cusolver", "kokkosbatched"};
-  return {"libxsmm", "eigen", "openblas", "mkl", "kokkosbatched"};
-}
-
 std::map<std::string, Contender (*)(const Device&)> built_peers() {
   std::map<std::string, Contender (*)(const Device&)> loaders;
 #ifdef SHOAL_PEER_CUBLAS
@@ -40,10 +34,16 @@ std::map<std::string, Contender (*)(const Device&)> built_peers() {
 
 }  // namespace
 
-Peers load_peers(const Device& device) {
+std::vector<std::string> peer_names(Backend backend) {
+  if (backend == Backend::cuda) return {"cublas", "cusolver", "kokkosbatched"};
+  return {"libxsmm", "eigen", "openblas", "mkl", "kokkosbatched"};
+}
+
+Peers load_peers(const Device& device, const Prefixes& only) {
   const auto loaders = built_peers();
   Peers peers;
   for (const std::string& name : peer_names(device.backend())) {
+    if (!may_be_wanted(name, only)) continue;
     if (!loaders.contains(name)) {
       peers.missing.push_back(name + ": not in this build");
       continue;

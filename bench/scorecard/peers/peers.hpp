@@ -2,13 +2,17 @@
 
 #include "scorecard/contender.hpp"
 #include "scorecard/device.hpp"
+#include "scorecard/only.hpp"
 
 namespace shoal::scorecard {
 
 inline constexpr const char* kokkos_batched_name = "kokkosbatched";
 
+/// The likeliest winners come first, so that the others can be cut short.
+std::vector<std::string> peer_names(Backend backend);
+
 /// The peers for this device. One that was not built, or cannot be loaded, is listed as missing.
-Peers load_peers(const Device& device);
+Peers load_peers(const Device& device, const Prefixes& only = {});
 
 // Each is defined only if the peer was found when configuring, and throws if it cannot be loaded.
 Contender load_cublas(const Device& device);

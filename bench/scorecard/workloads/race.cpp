@@ -1,0 +1,129 @@
+#include "scorecard/workloads/race.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "scorecard/workload.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+struct Runner {
+  std::string impl;
+  TimedCall call;
+};
+
+/// A peer may also serve a gemv as a gemm with one column, which takes the same operands.
+Variants peer_variants(const Contender& peer, Cell cell) {
+  Variants variants = peer.variants(cell);
+  if (cell.op != Op::gemv) return variants;
+  cell.op = Op::gemm;
+  for (Variant variant : peer.variants(cell)) {
+    variant.name.insert(0, "gemm-");
+    variants.push_back(std::move(variant));
+  }
+  return variants;
+}
+
+/// All runners work in the same buffers, which arranging another variant does not move.
+class Race {
+ public:
+  Race(Device& device, const Cell& cell, const Rules& rules)
+      : device_(device), rules_(rules), workload_(device, cell), result_{cell} {}
+
+  RaceResult run(const Contender& shoal, const Peers& peers) {
+    const Variant ours = shoal.variants(result_.cell).front();
+    std::vector<Runner> runners;
+    enter(shoal, ours, runners);
+    if (runners.empty()) return result_;
+
+    if (rules_.fastest_peer) enter_fastest(peers, runners);
+    if (rules_.empty_kernel) {
+      runners.push_back({"empty kernel", [this] { device_.launch_empty_kernel(); }});
+    }
+    if (rules_.copy_of_vectors) runners.push_back({"copy", copy_of_vectors(ours)});
+
+    const std::vector<Finisher> finishers = time_in_turn(runners, rules_.warm_ups, rules_.trials);
+    result_.shoal = finishers.front();
+    result_.rivals.assign(finishers.begin() + 1, finishers.end());
+    return result_;
+  }
+
+ private:
+  /// Adds the variant to `runners` if its results are right, and otherwise to the failures.
+  void enter(const Contender& contender, const Variant& variant, std::vector<Runner>& runners) {
+    const std::string impl = impl_name(contender, variant);
+    try {
+      const TimedCall call = variant.prepare(workload_.arrange(variant, result_.cell.count));
+      workload_.refresh();
+      device_.time(call);  // For the errors that it reports.
+      workload_.check(variant.conventions);
+      runners.push_back({impl, call});
+    } catch (const std::exception& error) {
+      result_.failures.push_back(impl + ": " + error.what());
+    }
+  }
+
+  /// A short heat decides which of the peers' variants joins `runners`.
+  void enter_fastest(const Peers& peers, std::vector<Runner>& runners) {
+    std::vector<Runner> candidates;
+    for (const Contender& peer : peers.loaded) {
+      for (const Variant& variant : peer_variants(peer, result_.cell)) {
+        enter(peer, variant, candidates);
+      }
+    }
+    if (candidates.empty()) return;
+    const std::vector<Finisher> heat =
+        time_in_turn(candidates, /*warm_ups=*/0, std::max(3, rules_.trials / 10));
+    const auto winner = std::ranges::min_element(
+        heat, {}, [](const Finisher& finisher) { return finisher.microseconds.median; });
+    runners.push_back(candidates[winner - heat.begin()]);
+  }
+
+  /// For an operation whose last two operands are the vectors that it reads and writes.
+  TimedCall copy_of_vectors(const Variant& variant) {
+    const Operands& operands = workload_.arrange(variant, result_.cell.count);
+    return [this, from = operands[operands.size() - 2], to = operands.back()] {
+      device_.copy(to.data, from.data, from.span_bytes());
+    };
+  }
+
+  std::vector<Finisher> time_in_turn(const std::vector<Runner>& runners, int warm_ups, int trials) {
+    std::vector<std::vector<double>> microseconds(runners.size());
+    for (int trial = -warm_ups; trial < trials; ++trial) {
+      for (std::size_t r = 0; r < runners.size(); ++r) {
+        const double time = microseconds_per_call(runners[r].call);
+        if (trial >= 0) microseconds[r].push_back(time);
+      }
+    }
+    std::vector<Finisher> finishers;
+    finishers.reserve(runners.size());
+    for (std::size_t r = 0; r < runners.size(); ++r) {
+      finishers.push_back({runners[r].impl, statistics_of(microseconds[r])});
+    }
+    return finishers;
+  }
+
+  double microseconds_per_call(const TimedCall& call) {
+    workload_.refresh();
+    const double seconds = device_.time([&] {
+      for (int repeat = 0; repeat < rules_.burst; ++repeat) call();
+    });
+    return 1e6 * seconds / rules_.burst;
+  }
+
+  Device& device_;
+  Rules rules_;
+  Workload workload_;
+  RaceResult result_;
+};
+
+}  // namespace
+
+RaceResult run_race(Device& device, const Contender& shoal, const Peers& peers, const Cell& cell,
+                    const Rules& rules) {
+  return Race(device, cell, rules).run(shoal, peers);
+}
+
+}  // namespace shoal::scorecard

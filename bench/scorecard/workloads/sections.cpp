@@ -1,0 +1,72 @@
+#include "scorecard/workloads/sections.hpp"
+
+#include "scorecard/grid.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+/// Long enough that starting and stopping the clock hardly counts, and too short to fill the queue.
+constexpr int burst = 16;
+
+Cell small_gemv(Index count, int rows, int cols) {
+  return {.op = Op::gemv, .type = Type::f32, .n = cols, .count = count, .rows = rows};
+}
+
+std::vector<Cell> small_gemv_sweep() {
+  constexpr std::array extents{16, 32, 64, 128};
+  std::vector<Cell> cells;
+  for (const Index count : {8, 32, 128}) {
+    for (const int rows : extents) {
+      for (const int cols : extents) cells.push_back(small_gemv(count, rows, cols));
+    }
+  }
+  return cells;
+}
+
+std::vector<Cell> solves_with_n_columns() {
+  std::vector<Cell> cells;
+  for (const int n : {4, 8, 16, 32, 64}) {
+    const Index count = entries_per_batch(Backend::cuda) / n / n;
+    cells.push_back({.op = Op::solve, .type = Type::f64, .n = n, .count = count, .columns = n});
+  }
+  return cells;
+}
+
+Cell with_shared_matrix(Op op) {
+  return {.op = op, .type = Type::f64, .n = 16, .count = 1'000'000, .shared_matrix = true};
+}
+
+}  // namespace
+
+std::vector<Section> workload_sections() {
+  return {
+      {"small",
+       "Small calls",
+       {.warm_ups = 50, .trials = 1000, .burst = burst, .fastest_peer = true, .empty_kernel = true},
+       {small_gemv(32, 32, 64), small_gemv(32, 64, 64)}},
+      {"sweep",
+       "Small calls of 16 to 128 rows and columns, the worst of each batch",
+       {.warm_ups = 50, .trials = 200, .burst = burst, .fastest_peer = true},
+       small_gemv_sweep(),
+       /*worst_of_each_batch=*/true},
+      {"products",
+       "Products in short batches",
+       {.warm_ups = 50, .trials = 200, .burst = burst, .fastest_peer = true},
+       {{.op = Op::gemm, .type = Type::f32, .n = 32, .count = 1000},
+        {.op = Op::gemm, .type = Type::f32, .n = 256, .count = 64, .rows = 128, .columns = 64}}},
+      {"spd",
+       "A solve in a short batch",
+       {.warm_ups = 50, .trials = 200, .burst = 1, .fastest_peer = true},
+       {{.op = Op::spd_solve, .type = Type::f32, .n = 16, .count = 500}}},
+      {"columns",
+       "Solves with n right-hand sides",
+       {.warm_ups = 1, .trials = 5, .burst = 1, .fastest_peer = true},
+       solves_with_n_columns()},
+      {"shared",
+       "One matrix and many vectors",
+       {.warm_ups = 2, .trials = 20, .burst = burst, .copy_of_vectors = true},
+       {with_shared_matrix(Op::gemv), with_shared_matrix(Op::lu_solve)}},
+  };
+}
+
+}  // namespace shoal::scorecard

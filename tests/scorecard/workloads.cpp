@@ -1,0 +1,116 @@
+// The checks, rivals and tables of `shoal workloads`. Nothing here depends on how long anything
+// takes.
+#include "scorecard/workloads/workloads.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+#include <random>
+#include <sstream>
+
+#include "scorecard/peers/peers.hpp"
+#include "scorecard/shoal_calls.hpp"
+#include "scorecard/workloads/report.hpp"
+#include "support/catch.hpp"
+
+namespace shoal::scorecard {
+namespace {
+
+using test::says;
+
+constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
+
+/// The real sections, on a few matrices of a type that every build of the tests has.
+std::vector<Section> tiny_sections() {
+  std::vector<Section> sections = workload_sections();
+  for (Section& section : sections) {
+    section.rules.warm_ups = 0;
+    section.rules.trials = section.rules.burst = 1;
+    section.cells.resize(std::min<std::size_t>(section.cells.size(), 3), section.cells.front());
+    for (Cell& cell : section.cells) {
+      cell.type = Type::f64;
+      cell.count = 3;
+    }
+  }
+  return sections;
+}
+
+Contender idle(const std::string& name) {
+  const auto prepare = [](const Operands& /*operands*/) -> TimedCall { return [] {}; };
+  return {name, "", [=](const Cell& /*cell*/) { return Variants{{"", Layout::row, prepare}}; }};
+}
+
+TEST_CASE("Every workload passes its check and meets its rivals") {
+  const std::unique_ptr<Device> device = make_device(backend);
+  Peers peers = load_peers(*device, {"cublas", "cusolver"});
+  peers.loaded.push_back(portable_contender(backend));
+  peers.loaded.back().variants = [](const Cell& cell) {
+    return Variants{portable_contender(backend).variants(cell).front()};
+  };
+  for (const Section& section : tiny_sections()) {
+    const Rules& rules = section.rules;
+    for (const Cell& cell : section.cells) {
+      CAPTURE(section.name, cell.rows, cell.n, cell.columns);
+      const RaceResult result = run_race(*device, shoal_contender(backend), peers, cell, rules);
+      CHECK(result.failures == std::vector<std::string>());
+      CHECK(result.shoal.has_value());
+      CHECK(std::ssize(result.rivals) ==
+            int{rules.fastest_peer} + int{rules.empty_kernel} + int{rules.copy_of_vectors});
+    }
+  }
+}
+
+TEST_CASE("A workload with wrong results is reported and not timed") {
+  const std::unique_ptr<Device> device = make_device(backend);
+  const Section section = tiny_sections().front();
+  std::ostringstream report;
+
+  SECTION("and fails the run if they are Shoal's") {
+    CHECK_FALSE(run_sections(*device, idle("idle"), {}, {section}, nullptr, report));
+  }
+  SECTION("but not if they are a peer's") {
+    const Peers peers{{idle("idle")}, {}};
+    CHECK(run_sections(*device, shoal_contender(backend), peers, {section}, nullptr, report));
+  }
+  CHECK_THAT(report.str(), says("FAILED gemv f64, 3 of (32x64)(64x1): idle: of 3 sampled"));
+  CHECK_THAT(report.str(), !says("  idle"));
+}
+
+TEST_CASE("A sweep prints its worst cell, and writes them all") {
+  const auto timed = [](int n, double ours) {
+    return RaceResult{{Op::gemv, Type::f32, n, 8},
+                      Finisher{"shoal", {ours, 5, 6, 0}},
+                      {{"peer", {2, 3, 4, 0.5}}}};
+  };
+  const std::vector<RaceResult> results{timed(16, 1), timed(32, 3), timed(64, 1.5)};
+  const Section sweep{"sweep", "", {0, 1, 1}, {}, /*worst_of_each_batch=*/true};
+
+  std::ostringstream report;
+  print_section(report, sweep, results);
+  CHECK_THAT(report.str(), says("(32x32)") && !says("(16x16)") && says("slower in 1 of 3"));
+  CHECK_THAT(report.str(), says("0.67      1.50      1.00"));
+
+  const std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                     ("shoal-workloads-" + std::to_string(std::random_device()()));
+  CsvFile csv(path, workloads_csv_header);
+  for (const RaceResult& result : results) append_rows(csv, sweep, result);
+  csv.finish(/*passed=*/true, report);
+  std::ostringstream written;
+  written << std::ifstream(path).rdbuf();
+  std::filesystem::remove(path);
+  CHECK_THAT(written.str(), says("deviation_us\nsweep,gemv,f32,8,16,16,1,shoal,1,5,6,0\n") &&
+                                says("sweep,gemv,f32,8,64,64,1,peer,2,3,4,0.5\n"));
+}
+
+TEST_CASE("Percentiles are by nearest rank") {
+  std::vector<double> values(1000);
+  std::iota(values.rbegin(), values.rend(), 1);
+  const Statistics found = statistics_of(values);
+  CHECK(std::vector{found.median, found.p95, found.p99} == std::vector<double>{500, 950, 990});
+  CHECK(statistics_of({7}).p99 == 7);
+  CHECK(statistics_of({2, 4, 4, 4, 5, 5, 7, 9}).deviation == 2);
+}
+
+}  // namespace
+}  // namespace shoal::scorecard
