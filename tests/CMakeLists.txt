@@ -64,10 +64,15 @@ set(shoal_test_sources
   promises/overlap.cpp
   promises/profiling.cpp
   promises/reproducibility.cpp
+  promises/shared_matrix.cpp
   promises/views.cpp
   promises/wide_offsets.cpp)
 if(shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/cuda_streams.cpp)
+endif()
+if(SHOAL_ENABLE_CUDA)
+  list(APPEND shoal_test_sources promises/cuda_errors.cpp promises/cuda_huge_batch.cpp
+                                 promises/cuda_shared_memory.cpp)
 endif()
 
 add_executable(shoal_tests support/device_batch.cpp support/every_operation.cpp support/main.cpp

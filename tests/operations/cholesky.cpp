@@ -34,7 +34,7 @@ TEMPLATE_LIST_TEST_CASE("cholesky factors from either triangle", "[cholesky]", S
   Generator generate(precision);
   const std::array scales{Real(1), precision.near_underflow(), precision.near_overflow()};
 
-  for (const int n : orders) {
+  for (const int n : orders(exec)) {
     const Matrices a = batch_of(count_for(n), [&](int i) {
       const Real condition = i % 2 == 0 ? 2 : 0.01L / precision.epsilon();
       return generate.positive_definite(n, condition, scales[i % scales.size()]);
@@ -60,7 +60,7 @@ TEMPLATE_LIST_TEST_CASE("cholesky in place keeps the other triangle", "[cholesky
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     Matrices a =
         batch_of(count_for(n), [&](int) { return generate.positive_definite(n).lower(7); });
     a[1](1, 1) = -1;
@@ -81,7 +81,7 @@ TEMPLATE_LIST_TEST_CASE("cholesky conjugates the right factor", "[cholesky]", Sc
   if (!precision_of<TestType>.is_complex) return;
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     CAPTURE(n);
     // As in LAPACK, the diagonal's imaginary part is not read.
     const Matrices a{Dense{{{4, nan}, {2, -2}}, {{2, 2}, {11, 5}}}.embedded(n, n, 1)};
@@ -101,27 +101,31 @@ TEMPLATE_LIST_TEST_CASE("cholesky conjugates the right factor", "[cholesky]", Sc
 TEMPLATE_LIST_TEST_CASE("cholesky flags bad matrices and no others", "[cholesky]", Scalars) {
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
-  for (const int n : kernel_orders) {
-    CAPTURE(n);
-    const Dense good{{4, 2}, {2, 5}};
-    const Matrices small{
-        good,
-        {{4, 2}, {2, 1}},
-        {{1, 2}, {2, 1}},
-        Dense(2, 2, nan),
-        {{0, 0}, {0, -1}},
-        {{-1, 0}, {0, nan}},  // The non-finite entry counts, though it comes later.
-        {{infinity, 0}, {0, 1}},
-        {{1, 0}, {-infinity, 1}},
-        {{1, 0}, {precision.near_overflow(), 1}},  // Finite, but overflows.
-        good};
-    const auto [factors, info] = factor<TestType>(
-        exec, batch_of(10, [&](int i) { return precision.round(small[i].embedded(n, n, 1)); }));
+  const Dense good{{4, 2}, {2, 5}};
+  const Matrices small{good,
+                       {{4, 2}, {2, 1}},
+                       {{1, 2}, {2, 1}},
+                       Dense(2, 2, nan),
+                       {{0, 0}, {0, -1}},
+                       {{-1, 0}, {0, nan}},  // The non-finite entry counts, though it comes later.
+                       {{infinity, 0}, {0, 1}},
+                       {{1, 0}, {-infinity, 1}},
+                       {{1, 0}, {precision.near_overflow(), 1}},  // Finite, but overflows.
+                       good};
+  for (const int n : kernel_orders(exec)) {
+    for (const int offset : diagonal_offsets(n, 2)) {
+      CAPTURE(n, offset);
+      const auto [factors, info] =
+          factor<TestType>(exec, batch_of(10, [&](int i) {
+                             return precision.round(small[i].within_identity(n, offset));
+                           }));
 
-    CHECK(info == std::vector<int>{0, n, n, -1, n - 1, -1, -1, -1, n, 0});
-    CHECK(precision.agree(factors[0], Dense{{2, 0}, {1, 2}}.embedded(n, n, 1)));
-    CHECK(factors[9] == factors[0]);
-    for (int i = 1; i < 9; ++i) CHECK(factors[i].all_nan());
+      const int last = offset + 2;
+      CHECK(info == std::vector<int>{0, last, last, -1, last - 1, -1, -1, -1, last, 0});
+      CHECK(precision.agree(factors[0], Dense{{2, 0}, {1, 2}}.within_identity(n, offset)));
+      CHECK(factors[9] == factors[0]);
+      for (int i = 1; i < 9; ++i) CHECK(factors[i].all_nan());
+    }
   }
 }
 

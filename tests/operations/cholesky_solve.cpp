@@ -9,7 +9,7 @@ TEMPLATE_LIST_TEST_CASE("cholesky_solve solves with either path's factor", "[cho
   Generator generate(precision);
   const Real condition = precision.is_single ? 1e5 : 1e12;
 
-  for (const int n : orders) {
+  for (const int n : orders(exec)) {
     for (const int k : {1, 10}) {
       const int count = count_for(n);
       const Triangle triangle = generate.integer(2) == 0 ? Triangle::lower : Triangle::upper;

@@ -63,7 +63,7 @@ TEMPLATE_LIST_TEST_CASE("eigh with repeated eigenvalues, and at extreme scales",
   const Matrices repeated{Number(7) * Dense::identity(3), Dense(3, 3, 1).with_diagonal(3),
                           Dense(3, 3)};
   const Matrices expected{Dense(3, 1, 7), Dense::column({2, 2, 5}), Dense(3, 1)};
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders()) {
     CAPTURE(n);
     const Matrices a = batch_of(3, [&](int i) { return repeated[i].embedded(n, n); });
     const Eigensystems results = eigh_of<TestType>(a);
@@ -84,7 +84,7 @@ TEMPLATE_LIST_TEST_CASE("eigh flags non-finite matrices and no others", "[eigh]"
                        Dense::diagonal({nan, 2}),
                        {{infinity, 1}, {1, 1}},
                        Dense::diagonal({3, 4})};
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders()) {
     const Eigensystems results =
         eigh_of<TestType>(batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
     CHECK(results.info == std::vector<int>{0, -1, -1, 0});

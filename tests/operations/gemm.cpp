@@ -9,10 +9,22 @@ struct ProductShape {
   int k;
 };
 
-std::vector<ProductShape> product_shapes() {
+std::vector<ProductShape> product_shapes(const Launch<Exec>& exec) {
   std::vector<ProductShape> shapes{{1, 7, 3},   {7, 1, 32},  {32, 5, 1}, {3, 20, 9},
                                    {70, 2, 40}, {2, 67, 33}, {0, 3, 2},  {3, 0, 2}};
-  for (const int n : orders) shapes.push_back({n, n, n});
+  for (const int n : orders(exec)) shapes.push_back({n, n, n});
+  if (tries_cuda_kernels(exec)) {
+    // Whole and ragged tiles of each large shape, and inner extents far from the outer ones.
+    shapes.insert(shapes.end(), {{128, 64, 256},
+                                 {131, 70, 17},
+                                 {256, 16, 16},
+                                 {200, 9, 40},
+                                 {9, 200, 40},
+                                 {64, 64, 1},
+                                 {40, 33, 3},
+                                 {4, 3, 130},
+                                 {16, 12, 72}});
+  }
   return shapes;
 }
 
@@ -25,13 +37,23 @@ TEMPLATE_LIST_TEST_CASE("gemm matches the reference in every layout", "[gemm]", 
   const std::complex<double> alpha(-1.5, precision.is_complex ? 0.25 : 0);
   const std::complex<double> beta(0.5, precision.is_complex ? -2 : 0);
 
-  for (const auto [m, n, k] : product_shapes()) {
+  for (const auto [m, n, k] : product_shapes(exec)) {
     const int count = count_for(std::max({m, n, k}));
     const Matrices a = generate.general(count, m, k);
     const Matrices b = generate.general(count, k, n);
     const Matrices c = generate.general(count, m, n);
     const Matrices expected =
         batch_of(count, [&](int i) { return Number(alpha) * (a[i] * b[i]) + Number(beta) * c[i]; });
+    const auto require_product = [&, inner = k](const auto& left, const auto& right,
+                                                Layout layout) {
+      const DeviceBatch<TestType> device_c(c, layout);
+      gemm(exec, left, right, device_c.matrices(), {.alpha = alpha, .beta = beta});
+      const Matrices actual = device_c.read();
+      for (int i = 0; i < count; ++i) {
+        const Real scale = a[i].norm() * b[i].norm() + c[i].norm();
+        REQUIRE(precision.ratio((actual[i] - expected[i]).norm(), inner, scale) < ratio_limit);
+      }
+    };
 
     // The same layout throughout, then mixtures.
     for (int trial = 0; trial < 8; ++trial) {
@@ -39,17 +61,22 @@ TEMPLATE_LIST_TEST_CASE("gemm matches the reference in every layout", "[gemm]", 
       CAPTURE(m, n, k, trial);
       const DeviceBatch<TestType> device_a(a, layout());
       const DeviceBatch<TestType> device_b(b, layout());
-      const DeviceBatch<TestType> device_c(c, layout());
-      gemm(exec, device_a.matrices(), device_b.matrices(), device_c.matrices(),
-           {.alpha = alpha, .beta = beta});
-
-      const Matrices actual = device_c.read();
-      for (int i = 0; i < count; ++i) {
-        const Real scale = a[i].norm() * b[i].norm() + c[i].norm();
-        REQUIRE(precision.ratio((actual[i] - expected[i]).norm(), k, scale) < ratio_limit);
-      }
+      require_product(device_a.matrices(), device_b.matrices(), layout());
       REQUIRE(device_a.read() == a);
       REQUIRE(device_b.read() == b);
+    }
+
+    if (m == n) continue;  // The next test has the square ones.
+    for (const Layout layout : {Layout::row, Layout::col, Layout::batch}) {
+      CAPTURE(m, n, k, layout);
+      const DeviceBatch<TestType> a_adjoint(batch_of(count, [&](int i) { return a[i].adjoint(); }),
+                                            layout);
+      const DeviceBatch<TestType> b_adjoint(batch_of(count, [&](int i) { return b[i].adjoint(); }),
+                                            layout);
+      require_product(adjoint(a_adjoint.matrices()), DeviceBatch<TestType>(b, layout).matrices(),
+                      layout);
+      require_product(DeviceBatch<TestType>(a, layout).matrices(), adjoint(b_adjoint.matrices()),
+                      layout);
     }
   }
 }
@@ -57,7 +84,7 @@ TEMPLATE_LIST_TEST_CASE("gemm matches the reference in every layout", "[gemm]", 
 TEMPLATE_LIST_TEST_CASE("gemm transposes and conjugates either operand", "[gemm]", Scalars) {
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     const Dense a = precision.round(Dense{{{1, 1}, 2}, {0, {0, 3}}}.embedded(n, n));
     for (const Layout layout : {Layout::row, Layout::col, Layout::batch}) {
       CAPTURE(n, layout);
@@ -82,7 +109,7 @@ TEMPLATE_LIST_TEST_CASE("gemm transposes and conjugates either operand", "[gemm]
 
 TEMPLATE_LIST_TEST_CASE("gemm does not read what a zero multiplies", "[gemm]", Scalars) {
   SHOAL_EACH_PATH(exec);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     CAPTURE(n);
     const DeviceBatch<TestType> ones({Dense(n, n, 1)});
     const DeviceBatch<TestType> nans(1, n, n);
@@ -102,7 +129,7 @@ TEMPLATE_LIST_TEST_CASE("gemm does not read what a zero multiplies", "[gemm]", S
 
 TEMPLATE_LIST_TEST_CASE("gemm with an empty inner dimension scales C", "[gemm]", Scalars) {
   SHOAL_EACH_PATH(exec);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     const DeviceBatch<TestType> c({Dense(2, n, 5)});
     gemm(exec, DeviceBatch<TestType>(1, 2, 0).matrices(), DeviceBatch<TestType>(1, 0, n).matrices(),
          c.matrices(), {.alpha = std::numeric_limits<double>::infinity(), .beta = 2});
@@ -112,7 +139,7 @@ TEMPLATE_LIST_TEST_CASE("gemm with an empty inner dimension scales C", "[gemm]",
 
 TEMPLATE_LIST_TEST_CASE("gemm keeps an infinity to its own row", "[gemm]", Scalars) {
   SHOAL_EACH_PATH(exec);
-  for (const int n : {3, 7, 20, 40}) {
+  for (const int n : extended_for_cuda(exec, {3, 7, 20, 40}, {13, 70})) {
     Matrices a(3, Dense(n, n, 1));
     a[1](0, 0) = infinity;
     const DeviceBatch<TestType> device_a(a);

@@ -3,13 +3,14 @@
 namespace shoal::test {
 
 TEMPLATE_LIST_TEST_CASE("inv has a small left residual, and works in place", "[inv]", Scalars) {
+  SHOAL_EACH_PATH_OF(inv, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : gallery_orders()) {
+  for (const int n : gallery_orders(exec)) {
     const Matrices a = invertible_gallery(generate, n);
     const DeviceBatch<TestType> in_place(a, layout_number(generate.integer(5)));
     const InfoBatch info(size_of(a));
-    inv(Exec(), in_place.matrices(), in_place.matrices(), info.scalars());
+    inv(exec, in_place.matrices(), in_place.matrices(), info.scalars());
     REQUIRE(info.all_zero());
     const Matrices x = in_place.read();
     for (int i = 0; i < size_of(a); ++i) {
@@ -20,20 +21,28 @@ TEMPLATE_LIST_TEST_CASE("inv has a small left residual, and works in place", "[i
 }
 
 TEMPLATE_LIST_TEST_CASE("inv flags as lu does", "[inv]", Scalars) {
-  const DeviceBatch<TestType> a(
-      {Dense{{0, 1, 2}, {0, 3, 4}, {0, 5, 7}}, Dense::identity(3), Dense(3, 3, infinity)});
-  const DeviceBatch<TestType> x(3, 3, 3);
-  const InfoBatch info(3);
-  inv(Exec(), a.matrices(), x.matrices(), info.scalars());
-  CHECK(info.values() == std::vector<int>{1, 0, -1});
-  CHECK(x.read() == Matrices{Dense(3, 3, nan), Dense::identity(3), Dense(3, 3, nan)});
+  SHOAL_EACH_PATH_OF(inv, exec);
+  const Dense singular{{0, 1, 2}, {0, 3, 4}, {0, 5, 7}};
+  for (const int n : kernel_orders(exec)) {
+    for (const int offset : diagonal_offsets(n, 3)) {
+      CAPTURE(n, offset);
+      const DeviceBatch<TestType> a({singular.within_identity(n, offset), Dense::identity(n),
+                                     Dense(3, 3, infinity).within_identity(n, offset)});
+      const DeviceBatch<TestType> x(3, n, n);
+      const InfoBatch info(3);
+      inv(exec, a.matrices(), x.matrices(), info.scalars());
+      CHECK(info.values() == std::vector<int>{offset + 1, 0, -1});
+      CHECK(x.read() == Matrices{Dense(n, n, nan), Dense::identity(n), Dense(n, n, nan)});
+    }
+  }
 }
 
 TEST_CASE("inv takes 131,073 matrices", "[inv][large]") {
+  SHOAL_EACH_PATH_OF(inv, exec);
   constexpr int count = 131'073;
   const DeviceBatch<double> a(batch_of(count, [](int i) { return Dense{{1, 0}, {Real(i), 1}}; }));
   const InfoBatch info(count);
-  inv(Exec(), a.matrices(), a.matrices(), info.scalars());
+  inv(exec, a.matrices(), a.matrices(), info.scalars());
   CHECK(info.all_zero());
   const Matrices x = a.read();
   int wrong = 0;

@@ -10,11 +10,11 @@ struct LuResults {
 };
 
 template <class T>
-LuResults lu_of(const Matrices& a, Layout layout = Layout::row) {
+LuResults lu_of(const Launch<Exec>& exec, const Matrices& a, Layout layout = Layout::row) {
   const DeviceBatch<T> in_place(a, layout);
   const DeviceBatch<int> pivots(size_of(a), std::min(a[0].rows(), a[0].cols()), 1, layout);
   const InfoBatch info(size_of(a));
-  lu(Exec(), in_place.matrices(), in_place.matrices(), pivots.vectors(), info.scalars());
+  lu(exec, in_place.matrices(), in_place.matrices(), pivots.vectors(), info.scalars());
   return {in_place.read(), pivots.read(), info.values()};
 }
 
@@ -32,11 +32,12 @@ Real lu_ratio(Dense a, const Dense& factors, const Dense& pivots, Precision prec
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("lu factors the gallery", "[lu]", Scalars) {
+  SHOAL_EACH_PATH_OF(lu, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = general_gallery(generate, m, n);
-    const LuResults results = lu_of<TestType>(a, layout_number(generate.integer(5)));
+    const LuResults results = lu_of<TestType>(exec, a, layout_number(generate.integer(5)));
     for (int i = 0; i < size_of(a); ++i) {
       CAPTURE(m, n, i);
       REQUIRE(lu_ratio(a[i], results.factors[i], results.pivots[i], precision) < ratio_limit);
@@ -50,12 +51,13 @@ TEMPLATE_LIST_TEST_CASE("lu factors the gallery", "[lu]", Scalars) {
 }
 
 TEMPLATE_LIST_TEST_CASE("lu chooses LAPACK's pivots", "[lu]", Scalars) {
+  SHOAL_EACH_PATH_OF(lu, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   // Larger orders have near ties, which rounding decides.
   for (int n = 1; n <= 20; ++n) {
     const Matrices a{generate.general(n + 3, n), Dense(n + 3, n, 1)};
-    const LuResults results = lu_of<TestType>(a);
+    const LuResults results = lu_of<TestType>(exec, a);
     for (int i = 0; i < 2; ++i) {
       const lapack::Lu expected = lapack::lu(a[i]);
       CHECK(results.pivots[i] == expected.pivots);
@@ -65,23 +67,44 @@ TEMPLATE_LIST_TEST_CASE("lu chooses LAPACK's pivots", "[lu]", Scalars) {
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("lu takes the first of equal pivots at any order", "[lu]", Scalars) {
+  SHOAL_EACH_PATH_OF(lu, exec);
+  Generator generate(precision_of<TestType>);
+  for (const int n : kernel_orders(exec)) {
+    CAPTURE(n);
+    // Shuffled rows of a triangle of ones: each column ties, and the arithmetic is exact.
+    Dense a = Dense(n, n, 1).lower();
+    for (int i = n - 1; i > 0; --i) {
+      const int other = generate.integer(i + 1);
+      for (int j = 0; j < n; ++j) std::swap(a(i, j), a(other, j));
+    }
+    const lapack::Lu expected = lapack::lu(a);
+    const LuResults results = lu_of<TestType>(exec, {a});
+    CHECK(results.pivots[0] == expected.pivots);
+    CHECK(results.factors[0] == expected.factors);
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("lu completes for a singular matrix, and flags a non-finite one", "[lu]",
                         Scalars) {
+  SHOAL_EACH_PATH_OF(lu, exec);
   constexpr Precision precision = precision_of<TestType>;
-  for (const int n : kernel_orders) {
-    CAPTURE(n);
-    const Matrices small{{{0, 1, 2}, {0, 3, 4}, {0, 5, 7}},
-                         {{1, 2}, {2, 4}},
-                         {{0x1p-40L, 0}, {0, 1}},
-                         {{0, 0}, {0, nan}}};
-    const Matrices a = batch_of(4, [&](int i) { return small[i].embedded(n, n, 1); });
-    const LuResults results = lu_of<TestType>(a);
-    CHECK(results.info == std::vector<int>{n - 2, n, 0, -1});
-    for (int i = 0; i < 3; ++i) {
-      CHECK(lu_ratio(a[i], results.factors[i], results.pivots[i], precision) < ratio_limit);
+  const Matrices small{{{0, 1, 2}, {0, 3, 4}, {0, 5, 7}},
+                       {{1, 2}, {2, 4}},
+                       {{0x1p-40L, 0}, {0, 1}},
+                       {{0, 0}, {0, nan}}};
+  for (const int n : kernel_orders(exec)) {
+    for (const int offset : diagonal_offsets(n, 3)) {
+      CAPTURE(n, offset);
+      const Matrices a = batch_of(4, [&](int i) { return small[i].within_identity(n, offset); });
+      const LuResults results = lu_of<TestType>(exec, a);
+      CHECK(results.info == std::vector<int>{offset + 1, offset + 2, 0, -1});
+      for (int i = 0; i < 3; ++i) {
+        CHECK(lu_ratio(a[i], results.factors[i], results.pivots[i], precision) < ratio_limit);
+      }
+      CHECK(results.factors[3].all_nan());
+      CHECK(results.pivots[3] == Dense::tabulate(n, 1, [](int i, int) { return i; }));
     }
-    CHECK(results.factors[3].all_nan());
-    CHECK(results.pivots[3] == Dense::tabulate(n, 1, [](int i, int) { return i; }));
   }
 }
 

@@ -3,9 +3,10 @@
 namespace shoal::test {
 
 TEMPLATE_LIST_TEST_CASE("lu_solve takes our factors and LAPACK's", "[lu_solve]", Scalars) {
+  SHOAL_EACH_PATH_OF(lu_solve, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : gallery_orders()) {
+  for (const int n : gallery_orders(exec)) {
     const Matrices a = invertible_gallery(generate, n);
     const int count = size_of(a);
     const int k = n % 2 == 0 ? 1 : 19;
@@ -18,7 +19,7 @@ TEMPLATE_LIST_TEST_CASE("lu_solve takes our factors and LAPACK's", "[lu_solve]",
 
     for (const bool ours : {false, true}) {
       if (ours) {
-        lu(Exec(), DeviceBatch<TestType>(a).matrices(), factors.matrices(), pivots.vectors(),
+        lu(exec, DeviceBatch<TestType>(a).matrices(), factors.matrices(), pivots.vectors(),
            InfoBatch(count).scalars());
       }
       for (const Op op : {Op::plain, Op::transpose, Op::adjoint}) {
@@ -26,7 +27,7 @@ TEMPLATE_LIST_TEST_CASE("lu_solve takes our factors and LAPACK's", "[lu_solve]",
         const Matrices b = batch_of(
             count, [&](int i) { return precision.round(applied[i] * generate.general(n, k)); });
         const DeviceBatch<TestType> in_place(b, layout);
-        lu_solve(Exec(), factors.matrices(), pivots.vectors(), in_place.matrices(),
+        lu_solve(exec, factors.matrices(), pivots.vectors(), in_place.matrices(),
                  in_place.matrices(), {.op = op});
         const Matrices x = in_place.read();
         for (int i = 0; i < count; ++i) {
@@ -39,13 +40,24 @@ TEMPLATE_LIST_TEST_CASE("lu_solve takes our factors and LAPACK's", "[lu_solve]",
 }
 
 TEST_CASE("a pivot that names no row gives NaN", "[lu_solve]") {
-  const DeviceBatch<double> factors({Dense::identity(2)});
-  const DeviceBatch<int> pivots(
-      {Dense::column({1, 1}), Dense::column({0, 2}), Dense::column({-1, 1})});
-  const DeviceBatch<double> b({Dense::column({3, 4})});
-  const DeviceBatch<double> x(3, 2, 1);
-  lu_solve(Exec(), factors.matrices(), pivots.vectors(), b.vectors(), x.vectors());
-  CHECK(x.read() == Matrices{Dense::column({4, 3}), Dense(2, 1, nan), Dense(2, 1, nan)});
+  SHOAL_EACH_PATH_OF(lu_solve, exec);
+  for (const int n : kernel_orders(exec)) {
+    CAPTURE(n);
+    const Dense counting = Dense::tabulate(n, 1, [](int i, int) { return i; });
+    Matrices swaps(3, counting);
+    swaps[0](0, 0) = 1;
+    swaps[1](n - 1, 0) = n;
+    swaps[2](0, 0) = -1;
+    Dense swapped = counting;
+    std::swap(swapped(0, 0), swapped(1, 0));
+
+    const DeviceBatch<double> factors({Dense::identity(n)});
+    const DeviceBatch<int> pivots(swaps);
+    const DeviceBatch<double> b({counting});
+    const DeviceBatch<double> x(3, n, 1);
+    lu_solve(exec, factors.matrices(), pivots.vectors(), b.vectors(), x.vectors());
+    CHECK(x.read() == Matrices{swapped, Dense(n, 1, nan), Dense(n, 1, nan)});
+  }
 }
 
 }  // namespace shoal::test

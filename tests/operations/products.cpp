@@ -46,9 +46,46 @@ TEMPLATE_LIST_TEST_CASE("gemv, outer and gram match the reference", "[products]"
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("gemv takes any shape in every layout", "[products]", Scalars) {
+  SHOAL_EACH_PATH(exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  const std::vector<Shape> shapes{{4, 4},    {8, 16},  {32, 64}, {128, 16}, {16, 128},
+                                  {129, 67}, {1, 200}, {200, 1}, {5, 300}};
+  for (const Shape shape : shapes) {
+    const int m = shape.rows;
+    const int n = shape.cols;
+    const int count = count_for(std::max(m, n));
+    const Matrices a = generate.general(count, m, n);
+    const Matrices x = generate.general(count, n, 1);
+    const Matrices y = generate.general(count, m, 1);
+    const Matrices forward =
+        batch_of(count, [&](int i) { return Number(2) * (a[i] * x[i]) - y[i]; });
+    const Matrices backward = batch_of(count, [&](int i) { return a[i].adjoint() * y[i]; });
+    const auto require_near = [&](const Matrices& actual, const Matrices& expected) {
+      for (int i = 0; i < count; ++i) {
+        REQUIRE(precision.ratio((actual[i] - expected[i]).norm(), m, n) < ratio_limit);
+      }
+    };
+
+    for (const Layout layout : all_layouts) {
+      CAPTURE(m, n, layout);
+      const DeviceBatch<TestType> device_a(a, layout);
+      const DeviceBatch<TestType> device_x(x, layout);
+      const DeviceBatch<TestType> device_y(y, layout);
+      const DeviceBatch<TestType> from_nan(count, n, 1, layout);
+      gemv(exec, adjoint(device_a.matrices()), device_y.vectors(), from_nan.vectors());
+      require_near(from_nan.read(), backward);
+      gemv(exec, device_a.matrices(), device_x.vectors(), device_y.vectors(),
+           {.alpha = 2, .beta = -1});
+      require_near(device_y.read(), forward);
+    }
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("gemv with both coefficients zero reads nothing", "[products]", Scalars) {
   SHOAL_EACH_PATH(exec);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     const DeviceBatch<TestType> nans(2, n, n);
     const DeviceBatch<TestType> y(2, n, 1);
     gemv(exec, nans.matrices(), nans.vectors(), y.vectors(), {.alpha = 0});

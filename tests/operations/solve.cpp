@@ -9,11 +9,12 @@ struct Solved {
 };
 
 template <class T>
-Solved solved(const Matrices& a, const Matrices& b, Layout layout = Layout::row) {
+Solved solved(const Launch<Exec>& exec, const Matrices& a, const Matrices& b,
+              Layout layout = Layout::row) {
   const DeviceBatch<T> device_a(a, layout);
   const DeviceBatch<T> in_place(b, layout);
   const InfoBatch info(size_of(b), layout);
-  solve(Exec(), device_a.matrices(), in_place.matrices(), in_place.matrices(), info.scalars());
+  solve(exec, device_a.matrices(), in_place.matrices(), in_place.matrices(), info.scalars());
   REQUIRE(device_a.read() == a);
   return {in_place.read(), info.values()};
 }
@@ -21,16 +22,17 @@ Solved solved(const Matrices& a, const Matrices& b, Layout layout = Layout::row)
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("solve is backward stable on the gallery", "[solve]", Scalars) {
+  SHOAL_EACH_PATH_OF(solve, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : gallery_orders()) {
+  for (const int n : gallery_orders(exec)) {
     Matrices a = invertible_gallery(generate, n);
     if (!precision.is_single)
       a.push_back(generate.with_singular_values(n, n, geometric_spectrum(n, 1e12)));
-    for (const int k : {0, 1, 19}) {
+    for (const int k : extended_for_cuda(exec, {0, 1, 19}, {n <= 16 ? many_columns(exec) : n})) {
       const Matrices b = batch_of(
           size_of(a), [&](int i) { return precision.round(a[i] * generate.general(n, k)); });
-      const Solved results = solved<TestType>(a, b, layout_number(generate.integer(5)));
+      const Solved results = solved<TestType>(exec, a, b, layout_number(generate.integer(5)));
       for (int i = 0; i < size_of(a); ++i) {
         CAPTURE(n, k, i);
         REQUIRE(results.info[i] == 0);
@@ -41,6 +43,7 @@ TEMPLATE_LIST_TEST_CASE("solve is backward stable on the gallery", "[solve]", Sc
 }
 
 TEMPLATE_LIST_TEST_CASE("solve pivots, and stays in range", "[solve]", Scalars) {
+  SHOAL_EACH_PATH_OF(solve, exec);
   constexpr Precision precision = precision_of<TestType>;
   const Number direction(1, precision.is_complex ? 1 : 0);
   const Real largest = precision.is_single ? 0x1.8p127L : 0x1.8p1023L;
@@ -74,39 +77,44 @@ TEMPLATE_LIST_TEST_CASE("solve pivots, and stays in range", "[solve]", Scalars) 
        Dense::column({0, near_largest})},
       // Scaling the large entry to one would flush the small one to zero.
       {{{1 / tiny, 0}, {0, tiny}}, Dense::column({1 / tiny, tiny}), Dense::column({1, 1})}};
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     for (const Case& given : cases) {
       CAPTURE(n, given.a);
       const Solved results = solved<TestType>(
-          {precision.round(given.a.embedded(n, n, given.scale))}, {given.b.embedded(n, 1)});
+          exec, {precision.round(given.a.embedded(n, n, given.scale))}, {given.b.embedded(n, 1)});
       CHECK(precision.agree(results.x[0], given.x.embedded(n, 1)));
     }
   }
 }
 
 TEMPLATE_LIST_TEST_CASE("solve flags bad systems and no others", "[solve]", Scalars) {
-  constexpr int k = 20;
-  for (const int n : kernel_orders) {
-    const Dense good = Dense::identity(n);
-    const Dense singular = Dense{{1, 2}, {2, 4}}.embedded(n, n, 1);
-    Matrices b(6, Dense(n, k, 1));
-    b[3](0, k - 1) = infinity;
-    b[4](0, k - 1) = nan;
-    const Solved results =
-        solved<TestType>({good, singular, Dense(n, n, nan), good, singular, good}, b);
-    CHECK(results.info == std::vector<int>{0, n, -1, -1, -1, 0});
-    for (int i = 0; i < 6; ++i) CHECK(results.x[i] == Dense(n, k, i % 5 == 0 ? 1 : nan));
+  SHOAL_EACH_PATH_OF(solve, exec);
+  const int k = many_columns(exec);
+  for (const int n : kernel_orders(exec)) {
+    for (const int offset : diagonal_offsets(n, 2)) {
+      CAPTURE(n, offset);
+      const Dense good = Dense::identity(n);
+      const Dense singular = Dense{{1, 2}, {2, 4}}.within_identity(n, offset);
+      Matrices b(6, Dense(n, k, 1));
+      b[3](0, k - 1) = infinity;
+      b[4](0, k - 1) = nan;
+      const Solved results =
+          solved<TestType>(exec, {good, singular, Dense(n, n, nan), good, singular, good}, b);
+      CHECK(results.info == std::vector<int>{0, offset + 2, -1, -1, -1, 0});
+      for (int i = 0; i < 6; ++i) CHECK(results.x[i] == Dense(n, k, i % 5 == 0 ? 1 : nan));
+    }
   }
 }
 
 TEMPLATE_LIST_TEST_CASE("a broadcast matrix solves as its copies would", "[solve]", Scalars) {
+  SHOAL_EACH_PATH_OF(solve, exec);
   Generator generate(precision_of<TestType>);
-  for (const int n : {5, 70}) {
+  for (const int n : extended_for_cuda(exec, {5, 70}, {16, 27, 40})) {
     const Dense a = generate.general(n, n);
     Matrices b = generate.general(40, n, 1);
     b[7](0, 0) = nan;
-    const Solved shared = solved<TestType>({a}, b);
-    const Solved copied = solved<TestType>(Matrices(40, a), b);
+    const Solved shared = solved<TestType>(exec, {a}, b);
+    const Solved copied = solved<TestType>(exec, Matrices(40, a), b);
     CHECK(shared.x == copied.x);
     CHECK(shared.info == copied.info);
   }

@@ -23,7 +23,7 @@ TEMPLATE_LIST_TEST_CASE("solve_triangular takes every option", "[solve_triangula
   Generator generate(precision);
   const std::array column_counts{1, 1, 0, 3, 8, 11, 41};
 
-  for (const int n : orders) {
+  for (const int n : orders(exec)) {
     for (int variant = 0; variant < 8; ++variant) {
       const bool upper = (variant & 1) != 0;
       const bool right = (variant & 2) != 0;
@@ -62,7 +62,7 @@ TEMPLATE_LIST_TEST_CASE("solve_triangular takes adjoints and vectors, in place",
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     CAPTURE(n);
     const Matrices l = batch_of(5, [&](int) { return generate.lower_triangular(n); });
     const Matrices b = generate.general(5, n, 1);
@@ -93,7 +93,7 @@ TEMPLATE_LIST_TEST_CASE("solve_triangular divides at any scale", "[solve_triangu
   const auto exponents = precision.is_single ? std::vector<int>{-149, -130, -80, 41, 80, 126}
                                              : std::vector<int>{-1074, -1030, -600, 401, 600, 1022};
   const Number direction(1, precision.is_complex ? 1 : 0);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     for (const int exponent : exponents) {
       CAPTURE(n, exponent);
       const Real c = std::ldexp(Real(1), exponent);
@@ -110,7 +110,7 @@ TEMPLATE_LIST_TEST_CASE("solve_triangular divides at any scale", "[solve_triangu
 TEMPLATE_LIST_TEST_CASE("a zero diagonal spoils only its own solution", "[solve_triangular]",
                         Scalars) {
   SHOAL_EACH_PATH(exec);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     Matrices a(3, Dense::identity(n));
     a[1](n - 1, n - 1) = 0;
     const Dense ones(n, 1, 1);

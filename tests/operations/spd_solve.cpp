@@ -9,7 +9,7 @@ TEMPLATE_LIST_TEST_CASE("spd_solve is backward stable at any scale", "[spd_solve
   const Real condition = precision.is_single ? 1e5 : 1e12;
   const std::array scales{Real(1), precision.near_underflow(), precision.near_overflow()};
 
-  for (const int n : orders) {
+  for (const int n : orders(exec)) {
     for (const int k : {0, 1, 9, 35}) {
       const int count = k > 9 ? 3 : count_for(n);
       const bool upper = generate.integer(2) == 1;
@@ -46,26 +46,29 @@ TEMPLATE_LIST_TEST_CASE("spd_solve is backward stable at any scale", "[spd_solve
 TEMPLATE_LIST_TEST_CASE("spd_solve flags bad systems and no others", "[spd_solve]", Scalars) {
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
-  constexpr int k = 35;
-  for (const int n : kernel_orders) {
-    CAPTURE(n);
-    const Dense good = Dense{{4, 2}, {2, 5}}.embedded(n, n, 1);
-    const Dense indefinite = Dense{{1, 2}, {2, 1}}.embedded(n, n, 1);
-    const Matrices a{good, indefinite, Dense(n, n, nan), good, indefinite, good};
-    Matrices b(a.size(), good * Dense(n, k, 1));
-    b[3](0, k - 1) = infinity;
-    b[4](n - 1, 0) = nan;
+  const int k = many_columns(exec);
+  for (const int n : kernel_orders(exec)) {
+    for (const int offset : diagonal_offsets(n, 2)) {
+      CAPTURE(n, offset);
+      const Dense good = Dense{{4, 2}, {2, 5}}.within_identity(n, offset);
+      const Dense indefinite = Dense{{1, 2}, {2, 1}}.within_identity(n, offset);
+      const Matrices a{good, indefinite, Dense(n, n, nan), good, indefinite, good};
+      Matrices b(a.size(), good * Dense(n, k, 1));
+      b[3](0, k - 1) = infinity;
+      b[4](n - 1, 0) = nan;
 
-    const DeviceBatch<TestType> device_a(a);
-    const DeviceBatch<TestType> in_place(b);
-    const InfoBatch info(6);
-    spd_solve(exec, device_a.matrices(), in_place.matrices(), in_place.matrices(), info.scalars());
+      const DeviceBatch<TestType> device_a(a);
+      const DeviceBatch<TestType> in_place(b);
+      const InfoBatch info(6);
+      spd_solve(exec, device_a.matrices(), in_place.matrices(), in_place.matrices(),
+                info.scalars());
 
-    const Matrices x = in_place.read();
-    CHECK(info.values() == std::vector<int>{0, n, -1, -1, -1, 0});
-    CHECK(precision.agree(x[0], Dense(n, k, 1)));
-    CHECK(x[5] == x[0]);
-    for (int i = 1; i < 5; ++i) CHECK(x[i].all_nan());
+      const Matrices x = in_place.read();
+      CHECK(info.values() == std::vector<int>{0, offset + 2, -1, -1, -1, 0});
+      CHECK(precision.agree(x[0], Dense(n, k, 1)));
+      CHECK(x[5] == x[0]);
+      for (int i = 1; i < 5; ++i) CHECK(x[i].all_nan());
+    }
   }
 }
 
@@ -73,7 +76,7 @@ TEMPLATE_LIST_TEST_CASE("spd_solve takes one matrix and many vectors", "[spd_sol
   SHOAL_EACH_PATH(exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders(exec)) {
     CAPTURE(n);
     constexpr int count = 70;
     constexpr int spoiled = 40;

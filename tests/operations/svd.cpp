@@ -119,7 +119,7 @@ TEMPLATE_LIST_TEST_CASE("svd flags non-finite matrices and no others", "[svd]", 
                        Dense::diagonal({nan, 2}),
                        {{infinity, 1}, {1, 1}},
                        Dense::diagonal({3, 4})};
-  for (const int n : kernel_orders) {
+  for (const int n : kernel_orders()) {
     const SvdResults results =
         svd_of<TestType>(batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
     CHECK(results.info == std::vector<int>{0, -1, -1, 0});

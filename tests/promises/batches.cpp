@@ -80,6 +80,7 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
     const DeviceBatch<double> product(count, n, k, layout);
     const DeviceBatch<double> solution(count, n, k, layout);
     const DeviceBatch<double> substituted(count, n, k, layout);
+    const DeviceBatch<double> eliminated(count, n, k, layout);
     const DeviceBatch<double> factor(count, n, n, layout);
     const InfoBatch info(count);
 
@@ -89,10 +90,12 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
     gemm(exec, nested_a, nested_b, x_nesting.nest(product.matrices()));
     spd_solve(exec, nested_a, nested_b, x_nesting.nest(solution.matrices()), nested_info);
     REQUIRE(info.all_zero());
+    solve(exec, nested_a, nested_b, x_nesting.nest(eliminated.matrices()), nested_info);
     solve_triangular(exec, nested_a, nested_b, x_nesting.nest(substituted.matrices()));
     cholesky(exec, nested_a, x_nesting.nest(factor.matrices()), nested_info);
 
-    const std::array results{product.read(), solution.read(), substituted.read(), factor.read()};
+    const std::array results{product.read(), solution.read(), substituted.read(), factor.read(),
+                             eliminated.read()};
     for (int position = 0; position < count; ++position) {
       const Dense& own_a = a[a_nesting.place(position, full)];
       const Dense& own_b = b[b_nesting.place(position, full)];
@@ -103,6 +106,7 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
       REQUIRE(precision.solve_ratio(own_a, result(1), own_b) < ratio_limit);
       REQUIRE(precision.solve_ratio(own_a.lower(), result(2), own_b) < ratio_limit);
       REQUIRE(precision.difference_ratio(result(3) * result(3).adjoint(), own_a) < ratio_limit);
+      REQUIRE(precision.solve_ratio(own_a, result(4), own_b) < ratio_limit);
     }
   }
 }

@@ -2,25 +2,13 @@
 
 #include <thread>
 
+#include "support/stream.hpp"
 #include "support/testing.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
 
 namespace shoal::test {
 namespace {
-
-class Stream {
- public:
-  Stream() { REQUIRE(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking) == cudaSuccess); }
-  ~Stream() { cudaStreamDestroy(stream_); }
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
-
-  [[nodiscard]] cudaStream_t get() const { return stream_; }
-
- private:
-  cudaStream_t stream_ = nullptr;
-};
 
 /// Keeps the stream busy, and only then supplies the input.
 void copy_slowly(const Exec& exec, const double* from, double* to, int count) {
@@ -39,7 +27,7 @@ TEST_CASE("work stays in order on each of two instances", "[cuda]") {
   const std::array<Stream, 2> streams;
   const std::array instances{Exec(streams[0].get()), Exec(streams[1].get())};
   for (const Operation<double>& operation : every_operation<double>()) {
-    for (const int n : {8, 90}) {
+    for (const int n : orders_for(operation, on(path), {8, 90}, {40})) {
       CAPTURE(path, operation.name, n);
       const auto expected = random_operands<double>(3, n);
       operation.call(on(path), expected);
@@ -67,7 +55,7 @@ TEST_CASE("calls can be captured in a graph and replayed", "[cuda]") {
   const Stream stream;
   const Exec instance(stream.get());
   for (const Operation<double>& operation : every_operation<double>()) {
-    for (const int n : {8, 90}) {
+    for (const int n : orders_for(operation, on(path), {8, 90}, {40})) {
       CAPTURE(path, operation.name, n);
       const auto expected = random_operands<double>(3, n);
       const auto replayed = random_operands<double>(3, n);
@@ -75,9 +63,11 @@ TEST_CASE("calls can be captured in a graph and replayed", "[cuda]") {
 
       cudaGraph_t graph = nullptr;
       REQUIRE(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal) == cudaSuccess);
-      operation.call(on(path, instance), replayed);
+      const Kernel captured = operation.call(on(path, instance), replayed);
       REQUIRE(cudaStreamEndCapture(stream.get(), &graph) == cudaSuccess);
       CHECK(replayed.outcomes() == unwritten);
+      if (path == Path::fast && operation.promises_fast_path(n))
+        CHECK(captured.backend == Backend::cuda);
 
       operation.call(on(path, instance), expected);
       cudaGraphExec_t executable = nullptr;

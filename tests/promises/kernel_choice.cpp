@@ -3,10 +3,10 @@
 namespace shoal::test {
 namespace {
 
-template <class Space>
-constexpr Backend fast_backend() {
-  if (detail::runs_on_host<Space>) return SHOAL_ENABLE_OPENMP ? Backend::openmp : Backend::portable;
-  return SHOAL_ENABLE_CUDA ? Backend::cuda : Backend::portable;
+template <class T>
+void check_backend(const Operation<T>& operation, int n, const Kernel& kernel) {
+  if (operation.promises_fast_path(n)) CHECK(kernel.backend == fast_backend<Exec>());
+  if (n > operation.largest_fast_order) CHECK(kernel.backend == Backend::portable);
 }
 
 template <class Space>
@@ -24,7 +24,7 @@ void require_product_on() {
 
 }  // namespace
 
-TEMPLATE_LIST_TEST_CASE("fast paths serve orders up to 32", "[kernel]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("a call uses the kernel that a dry run names", "[kernel]", Scalars) {
   for (const int n : {1, 7, 32, 33}) {
     for (const Operation<TestType>& operation : every_operation<TestType>()) {
       CAPTURE(n, operation.name);
@@ -38,11 +38,29 @@ TEMPLATE_LIST_TEST_CASE("fast paths serve orders up to 32", "[kernel]", Scalars)
       CHECK(operands.outcomes() != before);
       CHECK(used.name == promised.name);
       CHECK(used.backend == promised.backend);
-      const bool fast = operation.has_fast_path && n <= 32;
-      CHECK(used.backend == (fast ? fast_backend<Exec>() : Backend::portable));
+      check_backend(operation, n, used);
       CHECK(operation.call(force_portable(Exec()), operands).backend == Backend::portable);
     }
   }
+}
+
+TEMPLATE_LIST_TEST_CASE("fast paths serve the large orders that they promise", "[kernel]",
+                        Scalars) {
+  for (const int n : {64, 65, 90, 128, 129, 200}) {
+    const Matrices zeros(2, Dense(n, n));
+    const Operands<TestType> operands(zeros, zeros);
+    for (const Operation<TestType>& operation : every_operation<TestType>()) {
+      CAPTURE(n, operation.name);
+      check_backend(operation, n, operation.call(dry_run(Exec()), operands));
+    }
+  }
+}
+
+TEST_CASE("a limit on shared memory means nothing to the host", "[kernel]") {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Kokkos::View<double***, Host> a("A", 3, 8, 8);
+  const Kokkos::View<double***, Host> c("C", 3, 8, 8);
+  CHECK(gemm(limit_shared_memory(Host(), 0), a, a, c).backend == fast_backend<Host>());
 }
 
 TEST_CASE("every enabled execution space is served", "[kernel]") {

@@ -6,7 +6,7 @@ TEMPLATE_LIST_TEST_CASE("a matrix's bits do not depend on the batch around it", 
   SHOAL_EACH_PATH(exec);
   Generator generate(precision_of<TestType>);
   for (const Operation<TestType>& operation : every_operation<TestType>()) {
-    for (const int n : {2, 4, 7, 16, 27, 40}) {
+    for (const int n : orders_for(operation, exec, {2, 4, 7, 16, 27, 40}, {72})) {
       const Layout layout = layout_number(generate.integer(5));
       CAPTURE(operation.name, n, layout);
       const int count = n <= 8 ? 70 : count_for(n);
@@ -36,15 +36,20 @@ TEMPLATE_LIST_TEST_CASE("a matrix's bits do not depend on alignment", "[bits]", 
   SHOAL_EACH_PATH(exec);
   Generator generate(precision_of<TestType>);
   for (const Operation<TestType>& operation : every_operation<TestType>()) {
-    for (const int n : {4, 8, 16, 32}) {
+    for (const int n : orders_for(operation, exec, {4, 8, 16, 32}, {64, 80})) {
       CAPTURE(operation.name, n);
       const Matrices a = batch_of(3, [&](int) { return generate.positive_definite(n); });
       const Matrices b = generate.general(3, n, n);
-      const Operands<TestType> aligned(a, b, Layout::row);
-      const Operands<TestType> misaligned(a, b, Layout::padded);
-      operation.call(exec, aligned);
-      operation.call(exec, misaligned);
-      CHECK(aligned.outcomes() == misaligned.outcomes());
+      const auto outcomes_in = [&](Layout layout) {
+        const Operands<TestType> operands(a, b, layout);
+        operation.call(exec, operands);
+        return operands.outcomes();
+      };
+      const auto aligned = outcomes_in(Layout::row);
+      CHECK(outcomes_in(Layout::padded) == aligned);
+      // Only a fast path moves contiguous entries in packets.
+      if (operation.has_fast_path() && !exec.portable_only)
+        CHECK(outcomes_in(Layout::shifted) == aligned);
     }
   }
 }

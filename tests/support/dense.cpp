@@ -79,6 +79,15 @@ Dense Dense::embedded(int rows, int cols, Number diagonal) const {
   });
 }
 
+Dense Dense::within_identity(int n, int offset) const {
+  require(rows_ == cols_ && offset >= 0 && offset + rows_ <= n);
+  Dense result = identity(n);
+  for (int i = 0; i < rows_; ++i) {
+    for (int j = 0; j < cols_; ++j) result(offset + i, offset + j) = (*this)(i, j);
+  }
+  return result;
+}
+
 Real Dense::norm() const {
   Real largest = 0;
   for (int j = 0; j < cols_; ++j) {

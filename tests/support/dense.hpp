@@ -41,6 +41,8 @@ class Dense {
   /// In the bottom right corner of a larger matrix, to reach the kernels of that size. The rest is
   /// zero, but for `diagonal` on the part of the diagonal before it.
   [[nodiscard]] Dense embedded(int rows, int cols, Number diagonal = 0) const;
+  /// In place of the block of an identity of order n that starts at (offset, offset).
+  [[nodiscard]] Dense within_identity(int n, int offset) const;
 
   /// The largest column sum. NaN if any entry is.
   [[nodiscard]] Real norm() const;

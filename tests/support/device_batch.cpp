@@ -28,6 +28,7 @@ std::array<Index, 3> strides_of(Layout layout, Index count, Index rows, Index co
   const Index odd_stride = (cols + 1) | 1;
   switch (layout) {
     case Layout::row:
+    case Layout::shifted:
       return {rows * cols, cols, 1};
     case Layout::col:
       return {rows * cols, 1, rows};
@@ -50,7 +51,7 @@ DeviceBatch<T>::DeviceBatch(int count, int rows, int cols, Layout layout)
     span += std::max<Index>(extents_[d] - 1, 0) * std::abs(strides_[d]) * Index{sizeof(T)};
   }
   first_byte_ = margin_bytes + (layout == Layout::reversed ? span : 0) +
-                (layout == Layout::padded ? Index{alignof(T)} : 0);
+                (layout == Layout::padded || layout == Layout::shifted ? Index{alignof(T)} : 0);
   bytes_ = decltype(bytes_)("batch", span + 2 * margin_bytes);
   const auto host = Kokkos::create_mirror_view(bytes_);
   fill_with_guards(host.data(), host.size());

@@ -19,6 +19,8 @@ enum class Layout {
   padded,
   /// Negative strides.
   reversed,
+  /// `row`, from a start that is barely aligned. Only the test of alignment uses it.
+  shifted,
 };
 
 inline constexpr std::array all_layouts{Layout::row, Layout::col, Layout::batch, Layout::padded,

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/device_batch.hpp"
+#include "support/fast_paths.hpp"
 
 namespace shoal::test {
 
@@ -64,8 +64,16 @@ struct Operands {
 template <class T>
 struct Operation {
   std::string name;
-  bool has_fast_path;
+  int largest_fast_order;
   std::function<Kernel(const Launch<Exec>&, const Operands<T>&)> call;
+
+  [[nodiscard]] bool has_fast_path() const { return largest_fast_order > 0; }
+
+  /// A solver may decline a matrix that leaves it little room on chip.
+  [[nodiscard]] bool promises_fast_path(int n) const {
+    return n <= largest_fast_order &&
+           (largest_fast_order == any_order || fits_on_chip(sizeof(T) * n * n));
+  }
 };
 
 template <class T>

@@ -58,10 +58,10 @@ std::vector<int> gallery_orders() {
   return sample;
 }
 
-std::vector<Shape> gallery_shapes() {
+std::vector<Shape> gallery_shapes(const std::vector<int>& orders) {
   Generator generate(precision_of<double>);
   std::vector<Shape> shapes;
-  for (const int n : gallery_orders()) {
+  for (const int n : orders) {
     shapes.push_back({n, n});
     shapes.push_back({n, n == 0 ? 2 : generate.integer(n)});
     shapes.push_back({n == 0 ? 2 : generate.integer(n), n});

@@ -13,7 +13,7 @@ struct Shape {
 /// 0 to 40, 63 to 65, 127 to 129 and 200 under --all-sizes, and otherwise a seeded sample of them.
 std::vector<int> gallery_orders();
 /// For each of those, a square, a tall and a wide shape.
-std::vector<Shape> gallery_shapes();
+std::vector<Shape> gallery_shapes(const std::vector<int>& orders = gallery_orders());
 
 /// Set spectra, clusters, low rank, zero rows and columns, grading, and scales near both ends of
 /// the range.

@@ -8,6 +8,7 @@
 #include "support/every_operation.hpp"
 #include "support/gallery.hpp"
 #include "support/lapack.hpp"
+#include "support/orders.hpp"
 
 namespace shoal::test {
 
@@ -25,16 +26,12 @@ inline Launch<Exec> on(Path path, const Exec& exec = Exec()) {
   return {exec, path == Path::portable};
 }
 
-/// Both sides of each size class, each tile, and the limit of scratch memory.
-inline const std::vector<int> orders{0, 1, 2, 3, 4, 5, 8, 9, 13, 16, 17, 31, 32, 33, 45, 65, 90};
-
-/// One order for each kernel, to embed a small case in.
-inline const std::vector<int> kernel_orders{3, 4, 8, 16, 32, 40, 90};
-
-/// Enough small matrices to fill some groups and leave one partly empty, but few large ones.
-inline int count_for(int n) {
-  if (n <= 8) return 37;
-  return n <= 32 ? 19 : 3;
+/// Both paths, or one if they come to the same.
+inline std::vector<Path> paths_of(const std::string& name) {
+  for (const Operation<double>& operation : every_operation<double>()) {
+    if (operation.name == name && !operation.has_fast_path()) return {Path::fast};
+  }
+  return {Path::fast, Path::portable};
 }
 
 inline int size_of(const Matrices& batch) { return static_cast<int>(batch.size()); }
@@ -66,7 +63,12 @@ Operands<T> random_operands(int count, int n) {
 }  // namespace shoal::test
 
 // Runs the enclosing test once with each path.
-#define SHOAL_EACH_PATH(exec)                                    \
-  const Path exec##_path = GENERATE(Path::fast, Path::portable); \
-  CAPTURE(exec##_path);                                          \
+#define SHOAL_EACH_PATH(exec) SHOAL_ON_PATHS(exec, Path::fast, Path::portable)
+
+// The same, for a test of one operation that only some backends have a fast path for.
+#define SHOAL_EACH_PATH_OF(operation, exec) SHOAL_ON_PATHS(exec, from_range(paths_of(#operation)))
+
+#define SHOAL_ON_PATHS(exec, ...)                 \
+  const Path exec##_path = GENERATE(__VA_ARGS__); \
+  CAPTURE(exec##_path);                           \
   const auto exec = on(exec##_path)

@@ -1,0 +1,54 @@
+// A device with less shared memory, as shoal::limit_shared_memory imitates it.
+
+#include "support/testing.hpp"
+
+namespace shoal::test {
+namespace {
+
+/// The lowest limit under which a CUDA kernel takes the call.
+template <class T>
+std::size_t least_shared_bytes(const Operation<T>& operation, const Operands<T>& operands) {
+  std::size_t least = 0;
+  for (std::size_t enough = std::size_t{1} << 20; least < enough;) {
+    const std::size_t limit = (least + enough) / 2;
+    const Kernel kernel = operation.call(dry_run(limit_shared_memory(Exec(), limit)), operands);
+    if (kernel.backend == Backend::cuda) {
+      enough = limit;
+    } else {
+      least = limit + 1;
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+TEMPLATE_LIST_TEST_CASE("a kernel that needs more shared memory than there is declines", "[cuda]",
+                        Scalars) {
+  Generator generate(precision_of<TestType>);
+  for (const int n : {13, 40, 72}) {
+    const Matrices a = batch_of(2, [&](int) { return generate.positive_definite(n); });
+    const Matrices b = generate.general(2, n, n);
+    const Operands<TestType> never_written(a, b);
+    for (const Operation<TestType>& operation : every_operation<TestType>()) {
+      if (!operation.promises_fast_path(n)) continue;
+      const std::size_t needed = least_shared_bytes(operation, never_written);
+      CAPTURE(operation.name, n, needed);
+      const auto outcomes_on = [&](const Launch<Exec>& exec, Backend backend) {
+        const Operands<TestType> operands(a, b);
+        CHECK(operation.call(exec, operands).backend == backend);
+        return operands.outcomes();
+      };
+
+      CHECK(outcomes_on(limit_shared_memory(Exec(), needed), Backend::cuda) ==
+            outcomes_on(on(Path::fast), Backend::cuda));
+      // The blocked solvers keep their matrix there. Other kernels may need none.
+      if (n > 32 && operation.largest_fast_order != any_order) CHECK(needed > 0);
+      if (needed == 0) continue;
+      CHECK(outcomes_on(limit_shared_memory(Exec(), needed - 1), Backend::portable) ==
+            outcomes_on(on(Path::portable), Backend::portable));
+    }
+  }
+}
+
+}  // namespace shoal::test
