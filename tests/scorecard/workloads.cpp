@@ -53,7 +53,8 @@ TEST_CASE("Every workload passes its check and meets its rivals") {
     for (const Cell& cell : section.cells) {
       CAPTURE(section.name, cell.rows, cell.n, cell.columns);
       const RaceResult result = run_race(*device, shoal_contender(backend), peers, cell, rules);
-      CHECK(result.failures == std::vector<std::string>());
+      CAPTURE(result.failures);
+      CHECK(result.failures.empty());
       CHECK(result.shoal.has_value());
       CHECK(std::ssize(result.rivals) ==
             int{rules.fastest_peer} + int{rules.empty_kernel} + int{rules.copy_of_vectors});
