@@ -17,7 +17,8 @@ namespace shoal::detail {
 
 #if SHOAL_ENABLE_CUDA
 inline cuda::Queue queue_for(const Launch<Kokkos::Cuda>& launch) {
-  return {launch.space.cuda_stream(), launch.space.cuda_device(), launch.choose_only};
+  return {launch.space.cuda_stream(), launch.space.cuda_device(), launch.choose_only,
+          launch.max_shared_bytes};
 }
 #endif
 

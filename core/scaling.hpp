@@ -35,6 +35,29 @@ SHOAL_INLINE Real scale_for_squares(Real size) {
   return times_power_of_two(Real(1), -larger(-limit, smaller(limit, exponent_of(size))));
 }
 
+/// What an algorithm does with the entries, which decides how much room they need.
+enum class Arithmetic {
+  /// Elimination. Scaling could flush a pivot or overflow a solution, so it is kept to a minimum.
+  sums,
+  /// Iterations that square entries, and judge everything against the matrix's norm.
+  squares,
+};
+
+/// The power of two to divide a matrix by, given its largest entry. Usually zero.
+template <Arithmetic Kind, class Real>
+SHOAL_INLINE int exponent_to_remove(Real largest) {
+  using Range = Limits<Real>;
+  constexpr int headroom_bits = 8;
+  constexpr Real headroom = 1 << headroom_bits;
+  if constexpr (Kind == Arithmetic::sums) {
+    if (largest > 1 / (headroom * Range::smallest_normal)) return headroom_bits;
+    constexpr Real least = Range::smallest_normal / (Range::epsilon * Range::epsilon);
+    return largest == 0 || largest > least ? 0 : exponent_of(largest) - exponent_of(least);
+  } else {
+    return 1 / headroom < largest && largest < headroom ? 0 : exponent_of(largest);
+  }
+}
+
 template <class T>
 SHOAL_INLINE RealOf<T> imaginary_part(T x) {
   if constexpr (is_complex<T>) {

@@ -33,33 +33,11 @@ KOKKOS_FUNCTION void scale(const Worker& worker, const Matrix<T>& a, int exponen
       worker, a, [&](Index i, Index j) { a(i, j) = times_power_of_two(a(i, j), exponent); }, part);
 }
 
-/// What an algorithm does with the entries, which decides how much room they need.
-enum class Arithmetic {
-  /// Elimination. Scaling could flush a pivot or overflow a solution, so it is kept to a minimum.
-  sums,
-  /// Iterations that square entries, and judge everything against the matrix's norm.
-  squares,
-};
-
 /// The matrix that was given is 2^exponent times the one that is left.
 struct Scaling {
   bool finite;
   int exponent;
 };
-
-template <Arithmetic Kind, class Real>
-SHOAL_INLINE int exponent_to_remove(Real largest) {
-  using Range = Limits<Real>;
-  constexpr int headroom_bits = 8;
-  constexpr Real headroom = 1 << headroom_bits;
-  if constexpr (Kind == Arithmetic::sums) {
-    if (largest > 1 / (headroom * Range::smallest_normal)) return headroom_bits;
-    constexpr Real least = Range::smallest_normal / (Range::epsilon * Range::epsilon);
-    return largest == 0 || largest > least ? 0 : exponent_of(largest) - exponent_of(least);
-  } else {
-    return 1 / headroom < largest && largest < headroom ? 0 : exponent_of(largest);
-  }
-}
 
 /// Leaves a matrix with a non-finite entry as it is.
 template <Arithmetic Kind, class Worker, class T>

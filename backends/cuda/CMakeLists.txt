@@ -1,6 +1,17 @@
 find_package(CUDAToolkit 12 REQUIRED)
 
-add_library(shoal_cuda OBJECT cholesky.cu gemm.cu solve_triangular.cu spd_solve.cu)
+add_library(shoal_cuda OBJECT
+  cholesky.cu
+  copy.cu
+  det.cu
+  gemm.cu
+  gemv.cu
+  inv.cu
+  lu.cu
+  lu_solve.cu
+  solve.cu
+  solve_triangular.cu
+  spd_solve.cu)
 shoal_library_defaults(shoal_cuda)
 if(cuda_std_20 IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
   target_compile_features(shoal_cuda PRIVATE cuda_std_20)

@@ -3,11 +3,18 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstddef>
 #include <optional>
 
 #include <shoal/core/cholesky.hpp>
+#include <shoal/core/copy.hpp>
+#include <shoal/core/det.hpp>
 #include <shoal/core/gemm.hpp>
+#include <shoal/core/inv.hpp>
 #include <shoal/core/kernel.hpp>
+#include <shoal/core/lu.hpp>
+#include <shoal/core/lu_solve.hpp>
+#include <shoal/core/solve.hpp>
 #include <shoal/core/solve_triangular.hpp>
 #include <shoal/core/spd_solve.hpp>
 
@@ -18,13 +25,27 @@ struct Queue {
   int device;
   /// Name the kernel without running it.
   bool choose_only;
+  /// The caller's limit on a block's shared memory, which applies besides the device's.
+  std::size_t max_shared_bytes;
 };
 
 // Each returns the kernel that served the problem, or nothing if it declines.
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem);
 template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const CopyProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const DetProblem<T>& problem);
+template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem);
 template <class T>

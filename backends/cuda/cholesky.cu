@@ -1,38 +1,42 @@
-#include <shoal/backends/cuda/block/tile.cuh>
-#include <shoal/backends/cuda/launch.cuh>
-#include <shoal/backends/cuda/warp/cholesky.cuh>
+#include <shoal/backends/cuda/block/matrices.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
 
-template <class Size, class T = typename Size::Scalar>
-__global__ __launch_bounds__(Size::threads,
-                             Size::resident_blocks) void cholesky_kernel(Grid grid,
-                                                                         CholeskyProblem<T> problem,
-                                                                         Walk a_walk, Walk l_walk) {
-  constexpr int order = Size::order;
-  __shared__ Tile<Size> tile;
-  __shared__ PublishedColumns<T, order> published[Size::matrices];
-  const Group group = grid.group();
-  const int member = Lanes<order>::member();
-  const int i = Lanes<order>::rank();
+template <class Method, class T = typename Method::Scalar>
+struct CholeskyPlan : Matrices<Method> {
+  Transfer<T> factors;
+  MatrixBatch<int> info;
+  Part written;
 
-  tile.load(problem.a, group, a_walk, Part::lower);
+  CholeskyPlan(const CholeskyProblem<T>& problem, SharedMemory& memory)
+      : Matrices<Method>(problem.a, memory),
+        factors(this->transfer_to(problem.l)),
+        info(problem.info),
+        written(problem.written) {}
+};
+
+template <class Method>
+SHOAL_KERNEL(Method)
+cholesky_kernel(Grid grid, CholeskyPlan<Method> plan) {
+  const Group group = grid.group();
+  // A single team overwrites the whole of its matrix, and a block only the panels.
+  plan.load(group, Part::lower, Method::members == 1 && plan.written == Part::all);
+  finish_loads();
+
+  const int info = plan.cholesky(group);
+  if (info != 0) plan.fill_with_nan();
+  plan.report(plan.info, group, info);
   __syncthreads();
-  const int info =
-      factor_cholesky(tile.row(member, i), static_cast<int>(problem.a.rows), published[member]);
-  __syncthreads();
-  tile.store(problem.l, group, l_walk, problem.written);
-  Line{member, i, true}.in(problem.info, group).store(0, info);
+  plan.factors.store(group, plan.written);
 }
 
 }  // namespace
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem) {
-  return with_size_class<T>(queue, problem.a.rows, "one row per lane", [&]<class Size>(Size) {
-    launch_groups<Size>(queue, cholesky_kernel<Size>, Size::matrices, problem, walk_for(problem.a),
-                        walk_for(problem.l));
+  return with_method(problem.a, [&]<class Method>(Method) {
+    return launch_method<Method>(queue, cholesky_kernel<Method>, problem);
   });
 }
 

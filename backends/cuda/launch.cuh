@@ -1,74 +1,81 @@
-// From a problem to a grid: the size class, and one block for each group of matrices.
+// From a problem to a grid, within the limits of the device.
 #pragma once
 
 #include <optional>
-#include <type_traits>
 
 #include <shoal/backends/cuda/backend.hpp>
-#include <shoal/backends/cuda/tuning.hpp>
+#include <shoal/backends/cuda/thread/memory.cuh>
 #include <shoal/config.hpp>
 #include <shoal/core/cuda_runtime.hpp>
 
 namespace shoal::detail::cuda {
 
-/// The constants of a kernel for matrices of at most N×N.
-template <class T, int N>
-struct SizeClass {
-  using Scalar = T;
-  static constexpr int order = N;
-  static constexpr int threads = block_tuning(N, sizeof(T)).threads;
-  static constexpr int matrices = block_tuning(N, sizeof(T)).matrices;
-  static constexpr int resident_blocks = block_tuning(N, sizeof(T)).resident_blocks;
-};
-
-/// Calls `launch(SizeClass)` with the smallest class that holds `extent`, or declines.
-template <class T, int N = smallest_size_class, class Launch>
-std::optional<Kernel> with_size_class(const Queue& queue, Index extent, const char* name,
-                                      const Launch& launch) {
-  if constexpr (N > largest_size_class) {
-    return std::nullopt;
-  } else {
-    if (extent == 0) return std::nullopt;
-    if (extent > N) return with_size_class<T, 2 * N>(queue, extent, name, launch);
-    if (!queue.choose_only) launch(SizeClass<T, N>{});
-    return Kernel{Backend::cuda, name};
-  }
-}
-
-/// Tells a block which matrices are its own.
+/// Tells a block what is its own: one of the `parts` of a group of `capacity` matrices.
 struct Grid {
   BatchShape batch;
-  Index first_group;
   int capacity;
+  unsigned parts = 1;
+  Index first_group = 0;
 
-  __device__ Group group() const { return batch.group(first_group + blockIdx.x, capacity); }
+  SHOAL_DEVICE Group group() const {
+    return batch.group(first_group + (parts == 1 ? blockIdx.x : blockIdx.x / parts), capacity);
+  }
+  SHOAL_DEVICE unsigned part() const { return parts == 1 ? 0 : blockIdx.x % parts; }
 };
 
-/// Runs `kernel(grid, problem, extras...)` with a block for every `capacity` matrices.
-template <class Size, class Problem, class... Extras>
-void launch_groups(const Queue& queue, void (*kernel)(Grid, Problem, Extras...), int capacity,
-                   const Problem& problem, Extras... extras) {
-  constexpr Index max_blocks = (Index{1} << 31) - 1;
-  const CudaDeviceScope device(queue.device, problem.label);
-  const Index groups = problem.batch.group_count(capacity);
-  for (Index first = 0; first < groups; first += max_blocks) {
-    cudaLaunchConfig_t config{};
-    config.gridDim = static_cast<unsigned>(smaller(max_blocks, groups - first));
-    config.blockDim = Size::threads;
-    config.stream = queue.stream;
-    const Grid grid{problem.batch, first, capacity};
-    check_cuda(cudaLaunchKernelEx(&config, kernel, grid, problem, extras...), problem.label,
-               "launching the kernel");
-  }
+struct KernelShape {
+  const char* name;
+  int threads;
+  int shared_bytes;
+};
+
+/// What every device gives a block without being asked.
+inline constexpr int default_shared_bytes = 48 * 1024;
+/// Room for the few `__shared__` variables that lie outside a kernel's tiles.
+inline constexpr int static_shared_bytes = 2 * 1024;
+
+inline constexpr Index max_blocks = INT32_MAX;
+
+inline int shared_bytes_of_device(int device, const char* label) {
+  int bytes = 0;
+  check_cuda(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), label,
+             "asking for the device's shared memory");
+  return bytes;
 }
 
-/// The capacity for a solve. Where neighbouring systems share their matrix, a block takes several
-/// rounds of them, and stages or factors that matrix once.
-template <class Size, class T>
-int capacity_for_solve(const BatchShape& batch, const MatrixBatch<T>& matrix) {
-  if (matrix.member_stride() != 0) return Size::matrices;
-  const Index rounds = batch.group_count(Size::matrices) / blocks_that_fill_a_device;
-  return Size::matrices * static_cast<int>(smaller(larger<Index>(rounds, 1), max_rounds_per_block));
+/// Runs `kernel(grid, plan)` with a block for each part of each group, or declines if a block does
+/// not fit the device.
+template <class Plan>
+std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kernel)(Grid, Plan),
+                             const KernelShape& shape, Grid grid, const Plan& plan) {
+  const int needed = shape.shared_bytes + static_shared_bytes;
+  const bool must_ask = needed > default_shared_bytes;
+  const int available =
+      must_ask ? shared_bytes_of_device(queue.device, label) : default_shared_bytes;
+  if (needed > available || static_cast<std::size_t>(needed) > queue.max_shared_bytes) {
+    return std::nullopt;
+  }
+  const Kernel chosen{Backend::cuda, shape.name};
+  if (queue.choose_only) return chosen;
+
+  const CudaDeviceScope device(queue.device, label);
+  if (must_ask) {  // For all of it, or another thread's smaller request could come in between.
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    available - static_shared_bytes),
+               label, "asking for more shared memory");
+  }
+  cudaLaunchConfig_t config{};
+  config.blockDim = shape.threads;
+  config.dynamicSmemBytes = shape.shared_bytes;
+  config.stream = queue.stream;
+  const Index groups = grid.batch.group_count(grid.capacity);
+  const Index max_groups = max_blocks / grid.parts;
+  for (; grid.first_group < groups; grid.first_group += max_groups) {
+    config.gridDim =
+        static_cast<unsigned>(smaller(max_groups, groups - grid.first_group)) * grid.parts;
+    check_cuda(cudaLaunchKernelEx(&config, kernel, grid, plan), label, "launching the kernel");
+  }
+  return chosen;
 }
 
 }  // namespace shoal::detail::cuda

@@ -1,53 +1,75 @@
+// A block's shared memory. The host lays it out, and the device finds its way by offsets.
 #pragma once
 
-#include <shoal/backends/cuda/block/walk.cuh>
+#include <shoal/backends/cuda/thread/shared_matrix.cuh>
 
 namespace shoal::detail::cuda {
 
-/// A block's matrices in shared memory, row after row. The caller synchronises.
-template <class Size>
-class alignas(16) Tile {
-  using T = typename Size::Scalar;
-  static constexpr int order = Size::order;
+SHOAL_INLINE constexpr int round_up(int count, int multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
 
- public:
-  // One packet of padding puts neighbouring rows, and neighbouring matrices, in different banks.
-  static constexpr int pitch = order > packet_size<T> ? order + packet_size<T> : order;
-  static constexpr int matrix_pitch = order * pitch + packet_size<T>;
+/// The least odd number of packets that holds `count` entries. Steps of that length pass through
+/// all the banks.
+template <class T>
+SHOAL_INLINE constexpr int odd_packets(int count) {
+  return (round_up(count, packet_size<T>) / packet_size<T> | 1) * packet_size<T>;
+}
 
-  __device__ T* row(int member, int i) { return entries_ + member * matrix_pitch + i * pitch; }
+/// Some matrices in shared memory, each row after row.
+template <class T>
+struct Tile {
+  int byte_offset;
+  int members;
+  int member_pitch;
+  int row_pitch;
 
-  /// Everything outside the part, the matrix or the group becomes zero.
-  __device__ void load(const MatrixBatch<const T>& batch, const Group& group, Walk walk,
-                       Part part = Part::all) {
-    const Line line = line_of_thread<Size>(walk);
-    const GlobalLine<const T> source = line.in(batch, group, part);
-    // All of a round's loads are in flight before the first is waited for.
-    constexpr int per_round = smaller<int>(order, 256 / sizeof(T));
-    SHOAL_UNROLL
-    for (int first = 0; first < order; first += per_round) {
-      T values[per_round];
-      SHOAL_UNROLL
-      for (int k = 0; k < per_round; ++k) values[k] = source.load(first + k);
-      SHOAL_UNROLL
-      for (int k = 0; k < per_round; ++k) entry(line, first + k) = values[k];
+  SHOAL_DEVICE T* data() const {
+    extern __shared__ Packet<unsigned char, 16> shared_memory[];
+    return reinterpret_cast<T*>(shared_memory->values + byte_offset);
+  }
+
+  SHOAL_DEVICE SharedMatrix<T> matrix(int member) const {
+    return {data() + member * member_pitch, row_pitch};
+  }
+
+  /// The entries of a tile of one column.
+  SHOAL_DEVICE T* vector(int member) const { return matrix(member).data; }
+
+  /// The whole block fills it with zeros. The caller synchronises.
+  SHOAL_DEVICE void clear() const {
+    const int step = static_cast<int>(blockDim.x) * packet_size<T>;
+    for (int first = threadIdx.x * packet_size<T>; first < members * member_pitch; first += step) {
+      write_packet<packet_size<T>>(data() + first, {});
     }
   }
+};
 
-  __device__ void store(const MatrixBatch<T>& batch, const Group& group, Walk walk, Part part) {
-    const Line line = line_of_thread<Size>(walk);
-    const GlobalLine<T> destination = line.in(batch, group, part);
-    SHOAL_UNROLL
-    for (int place = 0; place < order; ++place) destination.store(place, entry(line, place));
+/// Hands out the shared memory of a kernel's blocks, aligned to packets.
+class SharedMemory {
+ public:
+  template <class T>
+  Tile<T> tile(int members, int rows, int row_pitch) {
+    return tile_with_pitches<T>(members, odd_packets<T>(rows * row_pitch), row_pitch);
   }
 
-  __device__ T& entry(const Line& line, int place) {
-    T* const first = row(line.member, 0) + line.index * (line.is_row ? pitch : 1);
-    return first[place * (line.is_row ? 1 : pitch)];
+  template <class T>
+  Tile<T> tile_with_pitches(int members, int member_pitch, int row_pitch) {
+    const Tile<T> tile{bytes_, members, member_pitch, row_pitch};
+    bytes_ += round_up(members * member_pitch * static_cast<int>(sizeof(T)), 16);
+    return tile;
   }
+
+  /// A tile of one vector.
+  template <class T>
+  Tile<T> array(int count) {
+    return tile_with_pitches<T>(1, count, 1);
+  }
+
+  [[nodiscard]] int bytes() const { return bytes_; }
 
  private:
-  T entries_[Size::matrices * matrix_pitch];
+  int bytes_ = 0;
 };
 
 }  // namespace shoal::detail::cuda

@@ -1,9 +1,11 @@
 // One thread's accesses to memory, as wide as alignment allows.
 #pragma once
 
-#include <cstdint>
-
+#include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/core/complex.hpp>
+
+// Arrays stay in registers only if everything that indexes them is inlined.
+#define SHOAL_DEVICE __device__ __forceinline__
 
 namespace shoal::detail::cuda {
 
@@ -13,74 +15,77 @@ struct alignas(Count * sizeof(T)) Packet {
   T values[Count];
 };
 
+/// The scalars in the widest packet, of 16 bytes.
 template <class T>
 inline constexpr int packet_size = 16 / sizeof(T);
 
+template <int Count, class T>
+SHOAL_DEVICE Packet<T, Count> read_packet(const T* memory) {
+  return *reinterpret_cast<const Packet<T, Count>*>(memory);
+}
+
+template <int Count, class T>
+SHOAL_DEVICE void write_packet(T* memory, const Packet<T, Count>& packet) {
+  *reinterpret_cast<Packet<T, Count>*>(memory) = packet;
+}
+
+/// A complex number in one instruction, which its type's alignment alone would not allow.
 template <class T>
-using WidePacket = Packet<T, packet_size<T>>;
+SHOAL_DEVICE T read_entry(const T* memory) {
+  return read_packet<1>(memory).values[0];
+}
 
-/// A row or a column of a matrix in global memory, of which [begin, end) may be touched.
-template <class Element>
-struct GlobalLine {
-  using T = std::remove_const_t<Element>;
+template <class T>
+SHOAL_DEVICE void write_entry(T* memory, T value) {
+  write_packet<1>(memory, {{value}});
+}
 
-  Element* first;
-  Index step;
-  int begin;
-  int end;
-  bool conjugated;
-
-  /// Zero outside the range. Applies the conjugation.
-  __device__ T load(int place) const {
-    if (place < begin || place >= end) return T(0);
-    const T* const address = first + place * step;
-    if constexpr (is_complex<T>) {
-      const T value =
-          moves_whole() ? reinterpret_cast<const Packet<T, 1>*>(address)->values[0] : *address;
-      return conjugated ? conjugate(value) : value;
-    } else {
-      return *address;
-    }
-  }
-
-  /// Does nothing outside the range.
-  __device__ void store(int place, T value) const {
-    if (place < begin || place >= end) return;
-    T* const address = first + place * step;
-    if (is_complex<T> && moves_whole()) {
-      *reinterpret_cast<Packet<T, 1>*>(address) = {{value}};
-    } else {
-      *address = value;
-    }
-  }
-
- private:
-  // A complex number is only promised the alignment of its parts.
-  __device__ bool moves_whole() const {
-    return reinterpret_cast<std::uintptr_t>(first) % sizeof(T) == 0;
-  }
-};
-
-/// From shared memory that is aligned to a WidePacket.
+/// Reads the packets that hold entries [begin, end) of a run, from memory aligned to them.
 template <class T, int N>
-__device__ void read_packets(T (&registers)[N], const T* memory) {
+SHOAL_DEVICE void read_packets(T (&registers)[N], const T* memory, int begin = 0, int end = N) {
+  constexpr int width = smaller(N, packet_size<T>);
   SHOAL_UNROLL
-  for (int first = 0; first < N; first += packet_size<T>) {
-    const auto packet = *reinterpret_cast<const WidePacket<T>*>(memory + first);
+  for (int first = 0; first < N; first += width) {
+    if (first + width <= begin || first >= end) continue;
+    const auto packet = read_packet<width>(memory + first);
     SHOAL_UNROLL
-    for (int k = 0; k < packet_size<T>; ++k) registers[first + k] = packet.values[k];
+    for (int k = 0; k < width; ++k) registers[first + k] = packet.values[k];
   }
 }
 
 template <class T, int N>
-__device__ void write_packets(T* memory, const T (&registers)[N]) {
+SHOAL_DEVICE void write_packets(T* memory, const T (&registers)[N], int begin = 0, int end = N) {
+  constexpr int width = smaller(N, packet_size<T>);
   SHOAL_UNROLL
-  for (int first = 0; first < N; first += packet_size<T>) {
-    WidePacket<T> packet;
+  for (int first = 0; first < N; first += width) {
+    if (first + width <= begin || first >= end) continue;
+    Packet<T, width> packet;
     SHOAL_UNROLL
-    for (int k = 0; k < packet_size<T>; ++k) packet.values[k] = registers[first + k];
-    *reinterpret_cast<WidePacket<T>*>(memory + first) = packet;
+    for (int k = 0; k < width; ++k) packet.values[k] = registers[first + k];
+    write_packet(memory + first, packet);
   }
+}
+
+/// Starts copying one packet to shared memory. It has arrived after `wait_for_copies`.
+template <int Count, class T>
+SHOAL_DEVICE void start_copy(T* shared, const T* global) {
+  if constexpr (architecture.async_copies) {
+    constexpr int bytes = Count * sizeof(T);
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    if constexpr (bytes == 16) {  // Only these may pass by the L1 cache.
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global));
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+                   "n"(bytes));
+    }
+  } else {
+    write_packet(shared, read_packet<Count>(global));
+  }
+}
+
+/// Waits for this thread's copies alone.
+SHOAL_DEVICE void wait_for_copies() {
+  if constexpr (architecture.async_copies) asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
 }  // namespace shoal::detail::cuda

@@ -1,68 +1,49 @@
 #pragma once
 
-#include <shoal/backends/cuda/thread/memory.cuh>
-#include <shoal/backends/cuda/warp/lanes.cuh>
-#include <shoal/core/info.hpp>
+#include <shoal/backends/cuda/warp/panel.cuh>
 
 namespace shoal::detail::cuda {
 
-/// Shared memory through which lanes publish a column. Reading it back a packet at a time takes
-/// fewer instructions than shuffles would, and with two buffers one barrier a step is enough.
-template <class T, int N>
-struct alignas(16) PublishedColumns {
-  T buffers[2][N];
-  T padding[packet_size<T>];  // Keeps the matrices of a warp in different banks.
-};
-
-/// Subtracts this row's share of the outer product of column j from the entries to its right.
-template <class T, int N>
-__device__ __forceinline__ void update_row(T (&row)[N], int j, const T* column) {
+/// Factors the first `steps` columns of a panel, of which only the lower part counts, and leaves
+/// zeros above it. Each column passes through a row of `scratch`, since reading it back in packets
+/// takes fewer instructions than shuffles would.
+///
+/// Returns the 1-based step whose pivot was not positive and finite, or 0. A non-finite entry
+/// always spoils a pivot, in this panel or a later one.
+template <class Rows, class T>
+SHOAL_DEVICE int factor_cholesky(Rows& panel, int steps, const SharedMatrix<T>& scratch) {
+  using Real = RealOf<T>;
+  using Team = typename Rows::Team;
+  int failure = 0;
   SHOAL_UNROLL
-  for (int first = 0; first < N; first += packet_size<T>) {
-    if (first + packet_size<T> <= j + 1) continue;
-    const auto packet = *reinterpret_cast<const WidePacket<T>*>(column + first);
+  for (int j = 0; j < Rows::width; ++j) {
+    if (j >= steps) break;
+    const int first_r = j / Team::size;  // A lane's earlier rows are finished.
+    const Real pivot = Team::broadcast(real_part(panel.rows[first_r][j]), j % Team::size);
+    if (failure == 0 && !(pivot > 0 && pivot < Limits<Real>::infinity)) failure = j + 1;
+    const Real inverse_root = rsqrt(pivot);
+
     SHOAL_UNROLL
-    for (int k = 0; k < packet_size<T>; ++k) {
-      if (first + k > j) subtract_product(row[first + k], row[j], conjugate(packet.values[k]));
+    for (int r = 0; r < Rows::rows_per_lane; ++r) {
+      T& entry = panel.rows[r][j];
+      const int i = Rows::origin(r);
+      if (r == first_r && i == j) entry = T(real_part(entry));
+      entry = r > first_r || (r == first_r && i >= j) ? entry * inverse_root : T(0);
+      if (r >= first_r && i < Rows::width) scratch.set(j, i, entry);
+    }
+    Team::sync();
+
+    T column[Rows::width];
+    read_packets(column, scratch.row(j), j + 1);
+    SHOAL_UNROLL
+    for (int k = j + 1; k < Rows::width; ++k) {
+      SHOAL_UNROLL
+      for (int r = k / Team::size; r < Rows::rows_per_lane; ++r) {
+        subtract_product(panel.rows[r][k], panel.rows[r][j], conjugate(column[k]));
+      }
     }
   }
-}
-
-/// Factors an n×n matrix in shared memory, each lane holding its row in registers meanwhile. The
-/// rows must be zero above the diagonal, and end so, or all NaN after a failure. Returns `info`.
-template <class T, int N>
-__device__ int factor_cholesky(T* shared_row, int n, PublishedColumns<T, N>& published) {
-  using Real = RealOf<T>;
-  const int i = Lanes<N>::rank();
-  if constexpr (is_complex<T>) shared_row[i].im = 0;
-  T row[N];
-  read_packets(row, shared_row);
-
-  Real screen = 0;
-  int info = 0;
-  SHOAL_UNROLL
-  for (int j = 0; j < N; ++j) screen += nan_unless_finite(row[j]);
-  if (Lanes<N>::any(screen != 0)) info = info_not_finite;
-
-  SHOAL_UNROLL
-  for (int j = 0; j < N; ++j) {
-    if (j >= n) break;
-    const Real pivot = Lanes<N>::broadcast(real_part(row[j]), j);
-    if (info == 0 && !(pivot > 0)) info = j + 1;
-    row[j] = j <= i ? row[j] * rsqrt(pivot) : T(0);
-
-    T* const column = published.buffers[j % 2];
-    column[i] = row[j];
-    __syncwarp();
-    update_row(row, j, column);
-  }
-
-  write_packets(shared_row, row);
-  if constexpr (is_complex<T>) shared_row[i].im = 0;
-  if (info != 0) {
-    for (int j = 0; j < n; ++j) shared_row[j] = not_a_number<T>();
-  }
-  return info;
+  return failure;
 }
 
 }  // namespace shoal::detail::cuda

@@ -1,0 +1,32 @@
+// What the kernels use of each generation of GPU.
+#pragma once
+
+namespace shoal::detail::cuda {
+
+inline constexpr int warp_size = 32;
+
+struct Architecture {
+  /// Rows of one FP64 tensor-core product, or zero where plain multiply-adds are as fast.
+  int tensor_rows;
+  /// Copies from global to shared memory that bypass the registers.
+  bool async_copies;
+  /// One instruction finds a warp's largest integer.
+  bool warp_reductions;
+};
+
+constexpr Architecture architecture_of(int compute_capability) {
+  if (compute_capability == 90) return {16, true, true};
+  if (compute_capability == 80) return {8, true, true};
+  if (compute_capability > 80) return {0, true, true};
+  return {0, false, false};
+}
+
+/// The one that device code is being compiled for. No launch shape depends on it, so one binary
+/// can hold several.
+#ifdef __CUDA_ARCH__
+inline constexpr Architecture architecture = architecture_of(__CUDA_ARCH__ / 10);
+#else
+inline constexpr Architecture architecture = architecture_of(0);
+#endif
+
+}  // namespace shoal::detail::cuda

@@ -1,0 +1,54 @@
+// Sizes as integers, which compare in one instruction and reduce across a warp in another.
+#pragma once
+
+#include <shoal/backends/cuda/thread/memory.cuh>
+#include <shoal/core/scaling.hpp>
+
+namespace shoal::detail::cuda {
+
+/// The leading 32 bits of |x|. They order as sizes do, and NaN comes above infinity.
+SHOAL_DEVICE int size_key(float x) { return __float_as_int(x) & INT32_MAX; }
+SHOAL_DEVICE int size_key(double x) { return __double2hiint(x) & INT32_MAX; }
+
+template <class Real>
+SHOAL_DEVICE int size_key(Complex<Real> z) {
+  return larger(size_key(z.re), size_key(z.im));
+}
+
+/// All the bits of |x|.
+SHOAL_DEVICE int exact_size_key(float x) { return size_key(x); }
+SHOAL_DEVICE long long exact_size_key(double x) { return __double_as_longlong(x) & INT64_MAX; }
+
+/// What a key says about numbers of type Real.
+template <class Real>
+struct SizeKey {
+  static constexpr bool is_single = sizeof(Real) == 4;
+  static constexpr int exponent_bits = is_single ? 0x7f800000 : 0x7ff00000;
+  static constexpr int exponent_unit = is_single ? 0x00800000 : 0x00100000;
+
+  int key;
+
+  SHOAL_DEVICE bool is_finite() const { return key < exponent_bits; }
+
+  /// The power of two that elimination should remove from numbers up to this size.
+  SHOAL_DEVICE int excess_exponent() const {
+    // The key of a tiny subnormal double is zero, too.
+    return exponent_to_remove<Arithmetic::sums>(from_key(larger(key, 1)));
+  }
+
+  /// A power of two that takes this size near to one, or a subnormal one well into range.
+  SHOAL_DEVICE Real normaliser() const {
+    return from_key(larger(exponent_bits - exponent_unit - (key & exponent_bits), +exponent_unit));
+  }
+
+ private:
+  static SHOAL_DEVICE Real from_key(int bits) {
+    if constexpr (is_single) {
+      return __int_as_float(bits);
+    } else {
+      return __hiloint2double(bits, 0);
+    }
+  }
+};
+
+}  // namespace shoal::detail::cuda
