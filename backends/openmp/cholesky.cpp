@@ -1,3 +1,4 @@
+#include <shoal/backends/openmp/dense_cholesky.hpp>
 #include <shoal/backends/openmp/groups.hpp>
 #include <shoal/backends/openmp/transfer.hpp>
 #include <shoal/core/lane/cholesky.hpp>
@@ -44,14 +45,29 @@ class CholeskyWorker {
   LaneBuffer<T, slots> factor_;
 };
 
+/// The problem without its first `count` matrices along the first batch dimension.
+template <class T>
+CholeskyProblem<T> without_first(Index count, CholeskyProblem<T> problem) {
+  problem.batch.extents[0] -= count;
+  problem.a.data += count * problem.a.member_stride();
+  problem.l.data += count * problem.l.member_stride();
+  problem.info.data += count * problem.info.member_stride();
+  return problem;
+}
+
 }  // namespace
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem) {
   const Index n = problem.a.rows;
   if (!fits_lanes(n)) return std::nullopt;
-  if (!queue.choose_only) {
-    for_each_group<CholeskyWorker<T>>(queue, problem.batch, n * n, CholeskyPlan<T>{problem});
+  if (queue.choose_only) return lane_kernel;
+
+  Index done = 0;
+  if constexpr (!is_complex<T>) done = factor_dense_vectors(queue, problem);
+  if (done < problem.batch.extents[0]) {
+    const CholeskyProblem<T> rest = without_first(done, problem);
+    for_each_group<CholeskyWorker<T>>(queue, rest.batch, n * n, CholeskyPlan<T>{rest});
   }
   return lane_kernel;
 }

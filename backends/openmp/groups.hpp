@@ -13,11 +13,11 @@ namespace shoal::detail::openmp {
 inline constexpr Kernel lane_kernel{Backend::openmp, "one matrix per SIMD lane"};
 
 /// Each thread constructs its own `Worker(plan)` on its stack, and calls it with consecutive
-/// groups.
-template <class Worker, class Plan>
+/// groups, each of up to `Vectors` vectors of matrices.
+template <class Worker, int Vectors = 1, class Plan>
 void for_each_group(const Queue& queue, const BatchShape& batch, Index entries_per_matrix,
                     const Plan& plan) {
-  constexpr int capacity = lane_count<typename Worker::Scalar>;
+  constexpr int capacity = Vectors * lane_count<typename Worker::Scalar>;
   const Index groups = batch.group_count(capacity);
   const auto run_share = [&](Index thread, Index threads) {
     Worker worker(plan);
@@ -34,6 +34,14 @@ void for_each_group(const Queue& queue, const BatchShape& batch, Index entries_p
     // Always the whole team: changing its size makes some runtimes stop and restart threads.
 #pragma omp parallel num_threads(queue.threads)
   run_share(omp_get_thread_num(), omp_get_num_threads());
+}
+
+/// The members of a longer group that fill vector number `vector`.
+template <class T>
+SHOAL_INLINE Group vector_of(const Group& group, int vector) {
+  Group part{group.first, lane_count<T>};
+  part.first.along[0] += vector * lane_count<T>;
+  return part;
 }
 
 /// Calls `kernel(n)`, with a small n as a constant, so that loops too short to pay for their own

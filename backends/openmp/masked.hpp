@@ -73,4 +73,40 @@ SHOAL_INLINE void store_masked(Number* memory, unsigned bits, Simd<Number> value
 
 #endif
 
+// With a constant mask, plain moves can often do the same for less.
+
+template <unsigned Bits, class Number>
+SHOAL_INLINE Simd<Number> load_masked(const Number* memory) {
+  if constexpr (Bits + 1 == 1U << Simd<Number>::width) {
+    return Simd<Number>::load(memory);
+  } else {
+    return load_masked(memory, Bits);
+  }
+}
+
+/// Stores the wanted ones of `Count` lanes from `First` on, by halving until a piece is whole.
+template <unsigned Bits, int First, int Count, class Number>
+SHOAL_INLINE void store_pieces(Number* memory, Simd<Number> value) {
+  constexpr unsigned piece_bits = ((1U << Count) - 1) << First;
+  if constexpr ((Bits & piece_bits) == piece_bits) {
+    // By way of a vector type, so that the piece is cut out in a register.
+    using Piece [[gnu::vector_size(Count * sizeof(Number))]] = Number;
+    Piece piece;
+    std::memcpy(&piece, reinterpret_cast<const Number*>(&value.lanes) + First, sizeof piece);
+    std::memcpy(memory + First, &piece, sizeof piece);
+  } else if constexpr ((Bits & piece_bits) != 0) {
+    store_pieces<Bits, First, Count / 2>(memory, value);
+    store_pieces<Bits, First + Count / 2, Count / 2>(memory, value);
+  }
+}
+
+template <unsigned Bits, class Number>
+SHOAL_INLINE void store_masked(Number* memory, Simd<Number> value) {
+#if defined(__AVX512F__)
+  store_masked(memory, Bits, value);
+#else
+  store_pieces<Bits, 0, Simd<Number>::width>(memory, value);
+#endif
+}
+
 }  // namespace shoal::detail::openmp

@@ -9,6 +9,14 @@ inline constexpr int max_order = 32;
 
 inline constexpr int max_unrolled_order = 4;
 
+/// Vectors of small dense matrices in a group. The work on each overlaps with that on the next.
+inline constexpr int pipelined_vectors = 16;
+
+/// How far ahead small dense matrices are prefetched.
+inline constexpr int prefetch_bytes = 2048;
+
+inline constexpr int cache_line_bytes = 64;
+
 /// Right-hand sides that are transposed into lanes at a time.
 inline constexpr int column_block = 8;
 

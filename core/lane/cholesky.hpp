@@ -29,34 +29,50 @@ SHOAL_INLINE void finish_column(Value* l, int first_row, int j, RealOf<Value> in
   for (int r = 0; r < Rows; ++r) rows[r][j] = sums[r] * inverse_root;
 }
 
-/// Factors a packed lower triangle in place. Returns `info` as a real number, lane by lane.
+/// What the columns so far have shown of a matrix.
+template <class Real>
+struct CholeskyVerdict {
+  Real screen = Real(0);
+  Real bad_minor = Real(0);
+
+  /// As a real number, lane by lane.
+  [[nodiscard]] SHOAL_INLINE Real info() const {
+    return select(screen == Real(0), bad_minor, Real(info_not_finite));
+  }
+};
+
+/// Factors column j of a packed lower triangle, after those to its left.
 template <class Value>
-SHOAL_INLINE RealOf<Value> cholesky(Value* l, int n) {
+SHOAL_INLINE void cholesky_column(Value* l, int n, int j, CholeskyVerdict<RealOf<Value>>& verdict) {
   using Real = RealOf<Value>;
   constexpr int row_block = 4;
   const Real zero(0);
-  Real screen = zero;
-  Real info = zero;
-  for (int j = 0; j < n; ++j) {
-    Value* const pivot_row = l + packed(j, 0);
-    Real pivot = real_part(pivot_row[j]);
-    screen = screen + nan_unless_finite(pivot);
-    for (int p = 0; p < j; ++p) subtract_squared_modulus(pivot, pivot_row[p]);
+  Value* const pivot_row = l + packed(j, 0);
+  Real pivot = real_part(pivot_row[j]);
+  verdict.screen = verdict.screen + nan_unless_finite(pivot);
+  for (int p = 0; p < j; ++p) subtract_squared_modulus(pivot, pivot_row[p]);
 
-    // A failed lane goes on with a zero column, which raises no floating-point exception.
-    const auto positive = pivot > zero;
-    info = select(info == zero, select(positive, zero, Real(j + 1)), info);
-    const Real root = square_root(select(positive, pivot, Real(1)));
-    const Real inverse_root = select(positive, Real(1) / root, zero);
-    pivot_row[j] = Value(root);
+  // A failed lane goes on with a zero column, which raises no floating-point exception.
+  const auto positive = pivot > zero;
+  verdict.bad_minor =
+      select(verdict.bad_minor == zero, select(positive, zero, Real(j + 1)), verdict.bad_minor);
+  const Real root = square_root(select(positive, pivot, Real(1)));
+  const Real inverse_root = select(positive, Real(1) / root, zero);
+  pivot_row[j] = Value(root);
 
-    int i = j + 1;
-    for (; i + row_block <= n; i += row_block) {
-      finish_column<row_block>(l, i, j, inverse_root, screen);
-    }
-    for (; i < n; ++i) finish_column<1>(l, i, j, inverse_root, screen);
+  int i = j + 1;
+  for (; i + row_block <= n; i += row_block) {
+    finish_column<row_block>(l, i, j, inverse_root, verdict.screen);
   }
-  return select(screen == zero, info, Real(info_not_finite));
+  for (; i < n; ++i) finish_column<1>(l, i, j, inverse_root, verdict.screen);
+}
+
+/// Factors a packed lower triangle in place. Returns `info` as a real number, lane by lane.
+template <class Value>
+SHOAL_INLINE RealOf<Value> cholesky(Value* l, int n) {
+  CholeskyVerdict<RealOf<Value>> verdict;
+  for (int j = 0; j < n; ++j) cholesky_column(l, n, j, verdict);
+  return verdict.info();
 }
 
 }  // namespace shoal::detail::lane

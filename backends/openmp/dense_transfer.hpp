@@ -1,0 +1,120 @@
+// What Transfer does, for a full vector of small real matrices with a layout known at compile time.
+#pragma once
+
+#include <shoal/backends/openmp/masked.hpp>
+#include <shoal/backends/openmp/shuffle.hpp>
+#include <shoal/backends/openmp/tuning.hpp>
+#include <shoal/core/batch.hpp>
+
+namespace shoal::detail::openmp {
+
+/// The row layout or the col layout, with no gap inside a matrix or between two.
+struct DenseLayout {
+  int rows;
+  int cols;
+  bool by_rows;
+
+  [[nodiscard]] constexpr int size() const { return rows * cols; }
+  [[nodiscard]] constexpr int row_at(int offset) const {
+    return by_rows ? offset / cols : offset % rows;
+  }
+  [[nodiscard]] constexpr int col_at(int offset) const {
+    return by_rows ? offset % cols : offset / rows;
+  }
+
+  template <class Element>
+  [[nodiscard]] bool describes(const MatrixBatch<Element>& batch) const {
+    return batch.rows == rows && batch.cols == cols && batch.member_stride() == size() &&
+           batch.row_stride == (by_rows ? cols : 1) && batch.col_stride == (by_rows ? 1 : rows);
+  }
+};
+
+/// Calls `kernel.template operator()<Layout>()` if the batch holds small square matrices in a dense
+/// layout. Returns what that does, and otherwise false.
+template <int N = max_unrolled_order, class Element, class Kernel>
+bool with_dense_layout(const MatrixBatch<Element>& batch, const Kernel& kernel) {
+  if constexpr (N < 2) {
+    return false;
+  } else {
+    constexpr DenseLayout row{.rows = N, .cols = N, .by_rows = true};
+    constexpr DenseLayout col{.rows = N, .cols = N, .by_rows = false};
+    if (row.describes(batch)) return kernel.template operator()<row>();
+    if (col.describes(batch)) return kernel.template operator()<col>();
+    return with_dense_layout<N - 1>(batch, kernel);
+  }
+}
+
+/// Every window, mask and slot is a constant here. So the entries can stay in registers, and the
+/// compiler drops the shuffles that only unwanted ones need.
+template <std::floating_point Number, DenseLayout Layout, Part Wanted>
+class DenseTransfer {
+  using Vector = Simd<Number>;
+  static constexpr int width = Vector::width;
+
+ public:
+  /// From the first matrix of one vector to that of the next.
+  static constexpr int step = width * Layout.size();
+
+  /// Puts each wanted entry of the matrices from `first` on in `slots[slot_of(i, j)]`.
+  template <int Offset = 0, class SlotOf>
+  static SHOAL_INLINE void load(const Number* first, Vector* slots, const SlotOf& slot_of) {
+    constexpr unsigned mask = mask_at(Offset);
+    Vector square[width];
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member) {
+      square[member] = load_masked<mask>(first + member * Layout.size() + Offset);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      if ((mask >> k & 1) != 0) slots[slot_at(Offset + k, slot_of)] = square[k];
+    }
+    if constexpr (Offset + width < Layout.size()) load<Offset + width>(first, slots, slot_of);
+  }
+
+  template <int Offset = 0, class SlotOf>
+  static SHOAL_INLINE void store(Number* first, const Vector* slots, const SlotOf& slot_of) {
+    constexpr unsigned mask = mask_at(Offset);
+    Vector square[width];
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      square[k] = (mask >> k & 1) != 0 ? slots[slot_at(Offset + k, slot_of)] : Vector(0);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member) {
+      store_masked<mask>(first + member * Layout.size() + Offset, square[member]);
+    }
+    if constexpr (Offset + width < Layout.size()) store<Offset + width>(first, slots, slot_of);
+  }
+
+  /// Asks for as much memory as one vector of matrices takes, some way ahead of `first`.
+  static SHOAL_INLINE void prefetch(const Number* first) {
+    constexpr int bytes = step * sizeof(Number);
+    const char* const ahead = reinterpret_cast<const char*>(first) + prefetch_bytes;
+    SHOAL_UNROLL
+    for (int byte = 0; byte < bytes; byte += cache_line_bytes) {
+      __builtin_prefetch(ahead + byte);
+    }
+  }
+
+ private:
+  static constexpr bool is_wanted(int offset) {
+    if (offset >= Layout.size()) return false;
+    const int below_diagonal = Layout.row_at(offset) - Layout.col_at(offset);
+    return Wanted == Part::all || below_diagonal >= (Wanted == Part::lower ? 0 : 1);
+  }
+
+  static constexpr unsigned mask_at(int offset) {
+    unsigned mask = 0;
+    for (int k = 0; k < width; ++k) mask |= is_wanted(offset + k) ? 1U << k : 0;
+    return mask;
+  }
+
+  template <class SlotOf>
+  static SHOAL_INLINE int slot_at(int offset, const SlotOf& slot_of) {
+    return slot_of(Layout.row_at(offset), Layout.col_at(offset));
+  }
+};
+
+}  // namespace shoal::detail::openmp
