@@ -16,24 +16,34 @@ std::array<Axis, 3> axes_by_distance(const MatrixBatch<T>& operand) {
   return axes;
 }
 
-/// Doubles a box along each side's closest axis in turn, so that it is compact on both.
+/// A box that is compact on both sides. Each side's closest axes grow to a run of memory first, and
+/// then in turn until the tile is full.
 template <class T>
 Box box_for(const CopyProblem<T>& problem) {
   const std::array extents{problem.batch.extents[0], problem.to.rows, problem.to.cols};
-  const std::array sides{axes_by_distance(problem.to), axes_by_distance(problem.from)};
   std::array<int, 3> box{1, 1, 1};
-  for (int turn = 0;
-       box[0] * box[1] * box[2] * 3 <= 2 * streaming_tile_bytes / int{sizeof(T)} && turn < 32;
-       ++turn) {
-    for (const Axis axis : sides[turn % 2]) {
+  const auto grow_to = [&](const std::array<Axis, 3>& axes, int run_bytes, int box_bytes) {
+    int bytes = sizeof(T);
+    for (const Axis axis : axes) {
       int& side = box[static_cast<int>(axis)];
       const Index extent = extents[static_cast<int>(axis)];
-      if (side == extent) continue;
-      // A sliver at the edge would cost as much as a whole box.
-      side = extent <= 3 * side ? static_cast<int>(extent) : 2 * side;
-      break;
+      // Short of the whole extent, a power of two, which wastes no threads.
+      while (side < extent && 3 * bytes * side <= 2 * run_bytes &&
+             3 * box[0] * box[1] * box[2] * int{sizeof(T)} <= 2 * box_bytes) {
+        side = extent <= 3 * side ? static_cast<int>(extent) : 2 * side;
+      }
+      if (side < extent) return;
+      bytes *= side;
     }
-  }
+  };
+  const auto reading = axes_by_distance(problem.from);
+  const auto writing = axes_by_distance(problem.to);
+  const bool interleaves = writing[0] == Axis::members;
+  // A sector that is written in part costs more than one that is read in part.
+  grow_to(writing, 512, 2 * copy_box_bytes);
+  grow_to(reading, 128, (interleaves ? 2 : 1) * copy_box_bytes);
+  grow_to(interleaves ? reading : writing, copy_box_bytes, copy_box_bytes);
+  grow_to(reading, copy_box_bytes, copy_box_bytes);
   return {box[0], box[1], box[2]};
 }
 
@@ -64,16 +74,18 @@ struct CopyPlan {
 
 template <class T>
 __global__ __launch_bounds__(streaming_threads) void copy_kernel(Grid grid, CopyPlan<T> plan) {
-  const Group group = grid.group();
-  const unsigned down = plan.boxes_across == 1 ? grid.part() : grid.part() / plan.boxes_across;
+  const BlockGroup group = grid.group();
+  const unsigned down = plan.boxes_across == 1 ? group.part : group.part / plan.boxes_across;
   const Index row = Index{down} * plan.box.rows;
-  const Index col = Index{grid.part() - down * plan.boxes_across} * plan.box.cols;
-  const Matrix<T> to =
-      plan.to.operand.at(group.first).block(row, col, plan.box.rows, plan.box.cols);
-  const Box box{group.size, static_cast<int>(to.rows), static_cast<int>(to.cols)};
-  plan.from.load(&plan.from.operand.at(group.first)(row, col), box);
+  const Index col = Index{group.part - down * plan.boxes_across} * plan.box.cols;
+  const auto corner_of = [&](const auto& operand) {
+    return group.start_of(operand) + row * operand.row_stride + col * operand.col_stride;
+  };
+  const Matrix<T> extents = plan.to.operand.block(row, col, plan.box.rows, plan.box.cols);
+  const Box box{group.size, static_cast<int>(extents.rows), static_cast<int>(extents.cols)};
+  plan.from.load(corner_of(plan.from.operand), box);
   finish_loads();
-  plan.to.store(to.data, box);
+  plan.to.store(corner_of(plan.to.operand), box);
 }
 
 }  // namespace

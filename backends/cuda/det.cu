@@ -31,16 +31,16 @@ SHOAL_DEVICE WideNumber<T> determinant_of(const SharedMatrix<T>& factors, const 
 
 template <class Method, class T = typename Method::Scalar>
 SHOAL_KERNEL(Method)
-det_kernel(Grid grid, DetPlan<Method> plan) {
+det_kernel(Grid grid, SHOAL_PLAN DetPlan<Method> plan) {
   using Team = typename Method::Team;
-  const Group group = grid.group();
+  const BlockGroup group = grid.group();
   const int n = plan.rows();
   plan.load(group);
   finish_loads();
 
   int* const pivots = plan.pivots.vector(Team::number());
   const Verdict screened = plan.bring_into_range();
-  const bool is_singular = Method::lu(plan.own(), n, n, pivots, NotWanted()) != 0;
+  const bool is_singular = plan.lu(pivots, NotWanted()) != 0;
   auto found = determinant_of<Lanes<smaller(Team::size, warp_size)>>(plan.own(), pivots, n);
   found.exponent += n * screened.exponent;
   if (is_singular) found = {T(0), 0};
@@ -60,7 +60,7 @@ det_kernel(Grid grid, DetPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const DetProblem<T>& problem) {
-  return with_method(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, det_kernel<Method>, problem);
   });
 }

@@ -1,6 +1,7 @@
 #include <utility>
 
-#include <shoal/backends/cuda/block/transfer.cuh>
+#include <shoal/backends/cuda/block/fixed_transfer.cuh>
+
 #include <shoal/backends/cuda/gemv.hpp>
 #include <shoal/backends/cuda/launch.cuh>
 #include <shoal/backends/cuda/tuning.hpp>
@@ -20,11 +21,12 @@ MatrixBatch<const T> read_only(const MatrixBatch<T>& output) {
 /// of shared memory, so that one loads while the other is used. C then takes their place.
 template <class T, ProductShape Shape>
 struct GemmPlan {
-  static constexpr ProductTuning tuning = product_tuning(Shape, sizeof(T), is_complex<T>);
+  static constexpr ProductTuning tuning = product_tuning<T>(Shape);
   static constexpr int members = tuning.members;
   static constexpr int rows = tuning.rows;
   static constexpr int cols = tuning.cols;
   static constexpr int depth = tuning.depth;
+  static constexpr int stages = tuning.stages;
   static constexpr int part_rows = tuning.part_rows;
   static constexpr int part_cols = tuning.part_cols;
   static constexpr int lanes = tuning.lanes;
@@ -40,27 +42,32 @@ struct GemmPlan {
   static constexpr int c_size = odd_packets<T>(rows * b_pitch);
   static constexpr int stage_size = members * (a_size + b_size);
 
-  Transfer<const T> a;
-  Transfer<const T> b;
+  template <class Element, int Rows, int Cols, int Pitch>
+  using Slices = FixedTransfer<Element, TileShape<members, Rows, Cols, Pitch, threads>>;
+
+  Slices<const T, rows, depth, a_pitch> a;
+  Slices<const T, depth, cols, b_pitch> b;
   Transfer<const T> old_c;
-  Transfer<T> c;
+  Slices<T, rows, cols, b_pitch> c;
   T alpha;
   T beta;
   unsigned tiles_across;
 
   explicit GemmPlan(const GemmProblem<T>& problem)
-      : a(transfer(problem.a, {0, members, a_size, a_pitch}, rows, depth)),
-        b(transfer(problem.b, {members * a_size * int{sizeof(T)}, members, b_size, b_pitch}, depth,
-                   cols)),
-        old_c(transfer(read_only(problem.c), {0, members, c_size, b_pitch}, rows, cols)),
-        c(transfer(problem.c, old_c.tile, rows, cols)),
+      : a(problem.a, {0, members, a_size, a_pitch}, box_of(problem.a, rows, depth)),
+        b(problem.b, {members * a_size * int{sizeof(T)}, members, b_size, b_pitch},
+          box_of(problem.b, depth, cols)),
+        old_c(read_only(problem.c), {0, members, c_size, b_pitch}, box_of(problem.c, rows, cols),
+              threads),
+        c(problem.c, old_c.tile, box_of(problem.c, rows, cols)),
         alpha(problem.alpha),
         beta(problem.beta),
         tiles_across(static_cast<unsigned>(divide_rounding_up(problem.c.cols, cols))) {}
 
   [[nodiscard]] int shared_bytes() const {
-    const int stages = a.operand.cols > depth ? 2 : 1;
-    return larger(stages * stage_size, members * c_size) * int{sizeof(T)};
+    const int used =
+        static_cast<int>(smaller<Index>(stages, divide_rounding_up(a.operand.cols, depth)));
+    return larger(used * stage_size, members * c_size) * int{sizeof(T)};
   }
 
   SHOAL_DEVICE SharedMatrix<T> a_slice(int stage, int member) const {
@@ -75,35 +82,36 @@ struct GemmPlan {
                                 int stage) const {
     a.load(a_first, {box.members, box.rows, terms}, Part::all, stage * stage_size);
     b.load(b_first, {box.members, terms, box.cols}, Part::all, stage * stage_size);
+#pragma unroll 1
     for (int k = terms; k % product_step != 0; ++k) {
-      for (int i = threadIdx.x; i < members * rows; i += threads)
+#pragma unroll 1
+      for (unsigned i = threadIdx.x; i < members * rows; i += threads)
         a_slice(stage, i / rows).set(i % rows, k, T(0));
-      for (int j = threadIdx.x; j < members * cols; j += threads)
+#pragma unroll 1
+      for (unsigned j = threadIdx.x; j < members * cols; j += threads)
         b_slice(stage, j / cols).set(k, j % cols, T(0));
     }
   }
 
  private:
   template <class Element>
-  static Transfer<Element> transfer(const MatrixBatch<Element>& operand, const Tile<T>& tile,
-                                    int box_rows, int box_cols) {
-    const Matrix<Element> box = operand.block(0, 0, box_rows, box_cols);
-    return {
-        operand, tile, {members, static_cast<int>(box.rows), static_cast<int>(box.cols)}, threads};
+  static Box box_of(const MatrixBatch<Element>& operand, Index max_rows, Index max_cols) {
+    return {members, static_cast<int>(smaller(operand.rows, max_rows)),
+            static_cast<int>(smaller(operand.cols, max_cols))};
   }
 };
 
 template <class Plan, class T>
-__global__ __launch_bounds__(Plan::threads, Plan::resident_blocks) void gemm_kernel(Grid grid,
-                                                                                    Plan plan) {
-  const Group group = grid.group();
-  const unsigned tile = grid.part();
+SHOAL_KERNEL(Plan)
+gemm_kernel(Grid grid, SHOAL_PLAN Plan plan) {
+  const BlockGroup group = grid.group();
+  const unsigned tile = group.part;
   const unsigned tile_row = plan.tiles_across == 1 ? tile : tile / plan.tiles_across;
   const Index first_row = Index{tile_row} * Plan::rows;
   const Index first_col = Index{tile - tile_row * plan.tiles_across} * Plan::cols;
-  const Matrix<T> c =
-      plan.c.operand.at(group.first).block(first_row, first_col, Plan::rows, Plan::cols);
-  const Box box{group.size, static_cast<int>(c.rows), static_cast<int>(c.cols)};
+  const MatrixBatch<T>& whole_c = plan.c.operand;
+  const Box box{group.size, static_cast<int>(smaller<Index>(Plan::rows, whole_c.rows - first_row)),
+                static_cast<int>(smaller<Index>(Plan::cols, whole_c.cols - first_col))};
 
   constexpr int parts_down = Plan::rows / Plan::part_rows;
   constexpr int parts_across = Plan::cols / Plan::part_cols;
@@ -113,38 +121,47 @@ __global__ __launch_bounds__(Plan::threads, Plan::resident_blocks) void gemm_ker
   const int j = part % parts_across * Plan::part_cols;
   const bool has_part = member < box.members && i < box.rows && j < box.cols;
 
-  const T* a = &plan.a.operand.at(group.first)(first_row, 0);
-  const T* b = &plan.b.operand.at(group.first)(0, first_col);
+  const T* a = group.start_of(plan.a.operand) + first_row * plan.a.operand.row_stride;
+  const T* b = group.start_of(plan.b.operand) + first_col * plan.b.operand.col_stride;
   Product<T, Plan::part_rows, Plan::part_cols, Plan::lanes> product;
-  Index terms_to_load = plan.a.operand.cols;
-  int terms_to_use = 0;
-  for (int stage = 0; terms_to_load > 0 || terms_to_use > 0; stage ^= 1) {
-    const int terms = static_cast<int>(smaller<Index>(terms_to_load, Plan::depth));
-    if (terms > 0) plan.load_slices(a, b, box, terms, stage);
-    if (has_part) {
-      const SharedMatrix<T> left = plan.a_slice(stage ^ 1, member).from(i, 0);
-      const SharedMatrix<T> right = plan.b_slice(stage ^ 1, member).from(0, j);
+  const Index all_terms = plan.a.operand.cols;
+  const auto terms_from = [&](Index first) {
+    return static_cast<int>(smaller<Index>(all_terms - first, Plan::depth));
+  };
+  constexpr int lead = (Plan::stages - 1) * Plan::depth;
+  int stage = 0;
+#pragma unroll 1
+  for (Index first = -lead; first < all_terms; first += Plan::depth) {
+    // Each turn refills the stage that the turn before it used, and then uses the next.
+    if (first + lead < all_terms) plan.load_slices(a, b, box, terms_from(first + lead), stage);
+    close_batch_of_copies();
+    a += Plan::depth * plan.a.operand.col_stride;
+    b += Plan::depth * plan.b.operand.row_stride;
+    stage = stage + 1 == Plan::stages ? 0 : stage + 1;
+
+    if (has_part && first >= 0) {
+      const SharedMatrix<T> left = plan.a_slice(stage, member).from(i, 0);
+      const SharedMatrix<T> right = plan.b_slice(stage, member).from(0, j);
       const auto step = [&](int k) {
         product.template accumulate<Sign::plus>(left.from(0, k), right.from(k, 0));
       };
-      if (terms_to_use == Plan::depth) {
+      if (terms_from(first) == Plan::depth) {
         SHOAL_UNROLL
         for (int k = 0; k < Plan::depth; k += product_step) step(k);
       } else {
 #pragma unroll 1
-        for (int k = 0; k < terms_to_use; k += product_step) step(k);
+        for (int k = 0; k < terms_from(first); k += product_step) step(k);
       }
     }
-    finish_loads();
-    a += Plan::depth * plan.a.operand.col_stride;
-    b += Plan::depth * plan.b.operand.row_stride;
-    terms_to_load -= terms;
-    terms_to_use = terms;
+    wait_for_batches_of_copies<Plan::stages - 2>();
+    __syncthreads();
   }
 
+  T* const c =
+      group.start_of(whole_c) + first_row * whole_c.row_stride + first_col * whole_c.col_stride;
   const bool reads_c = plan.beta != T(0);
   if (reads_c) {
-    plan.old_c.load(c.data, box);
+    plan.old_c.load_out_of_line(c, box);
     finish_loads();
   }
   const SharedMatrix<T> own =
@@ -161,7 +178,7 @@ __global__ __launch_bounds__(Plan::threads, Plan::resident_blocks) void gemm_ker
     write_packets(own.row(row) + col, sums);
   });
   __syncthreads();
-  plan.c.store(c.data, box);
+  plan.c.store(c, box);
 }
 
 template <ProductShape Shape, class T>
@@ -170,10 +187,10 @@ std::optional<Kernel> launch_gemm(const Queue& queue, const GemmProblem<T>& prob
   const Index tiles = divide_rounding_up(problem.c.rows, Plan::rows) *
                       divide_rounding_up(problem.c.cols, Plan::cols);
   if (tiles > max_blocks) return std::nullopt;
+  const Grid grid{problem.batch, Plan::members, static_cast<unsigned>(tiles)};
   const Plan plan(problem);
   return launch(queue, problem.label, gemm_kernel<Plan, T>,
-                {"tiles in shared memory", Plan::threads, plan.shared_bytes()},
-                {problem.batch, Plan::members, static_cast<unsigned>(tiles)}, plan);
+                {"tiles in shared memory", Plan::threads, plan.shared_bytes()}, grid, plan);
 }
 
 template <class T>
@@ -222,13 +239,21 @@ std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem)
   const Index side = larger(by_rows.c.rows, by_rows.c.cols);
   if (side <= 4) return launch_gemm<ProductShape::up_to_4>(queue, by_rows);
   if (side <= 8) return launch_gemm<ProductShape::up_to_8>(queue, by_rows);
-  if (side <= 16) return launch_gemm<ProductShape::up_to_16>(queue, by_rows);
+  if (side > 32 && by_rows.c.cols <= 16) return launch_gemm<ProductShape::tall>(queue, by_rows);
+  if (side > 32 && by_rows.c.rows <= 16)
+    return launch_gemm<ProductShape::tall>(queue, transposed(by_rows));
+
+  // The batch count sways the choices below, so for any one size they must all sum alike.
   if (is_interleaved(problem.a) || is_interleaved(problem.b) || is_interleaved(problem.c)) {
+    if (side <= 16) return launch_gemm<ProductShape::interleaved_up_to_16>(queue, by_rows);
     return launch_gemm<ProductShape::interleaved>(queue, by_rows);
   }
+  if (side <= 16) return launch_gemm<ProductShape::up_to_16>(queue, by_rows);
   if (side <= 32) return launch_gemm<ProductShape::up_to_32>(queue, by_rows);
-  if (by_rows.c.cols <= 16) return launch_gemm<ProductShape::tall>(queue, by_rows);
-  if (by_rows.c.rows <= 16) return launch_gemm<ProductShape::tall>(queue, transposed(by_rows));
+  // Small tiles spread a short batch over the device.
+  const Index large_tiles = by_rows.batch.count() * divide_rounding_up(by_rows.c.rows, 64) *
+                            divide_rounding_up(by_rows.c.cols, 64);
+  if (large_tiles < blocks_at_once) return launch_gemm<ProductShape::up_to_32>(queue, by_rows);
   if (by_rows.c.rows <= 64) return launch_gemm<ProductShape::up_to_64>(queue, by_rows);
   return launch_gemm<ProductShape::large>(queue, by_rows);
 }

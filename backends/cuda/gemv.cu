@@ -27,7 +27,7 @@ struct GemvPlan {
         member_bits(bits_for(box.members)),
         row_bits(bits_for(box.rows)),
         members_first(is_interleaved(problem.c)),
-        a(problem.a, memory.tile<T>(box.members, box.rows, odd_packets<T>(box.cols)), box,
+        a(problem.a, memory.tile<T>(box.members, box.rows, pitch_for(box.cols)), box,
           streaming_threads),
         x(problem.b, memory.tile<T>(box.members, box.cols, 1), {box.members, box.cols, 1},
           streaming_threads),
@@ -35,51 +35,77 @@ struct GemvPlan {
         alpha(problem.alpha),
         beta(problem.beta) {}
 
+  [[nodiscard]] Grid grid(const BatchShape& batch) const {
+    return {batch, box.members, static_cast<unsigned>(divide_rounding_up(y.rows, box.rows))};
+  }
+
+  /// Long rows go past the L1 cache, and are padded by a whole sector so that none is fetched
+  /// twice.
+  static SHOAL_INLINE bool is_long(int cols) { return cols * sizeof(T) >= 512; }
+
  private:
+  static int pitch_for(int cols) {
+    constexpr int sector = 2 * packet_size<T>;
+    return is_long(cols) ? round_up(cols, sector) + sector : odd_packets<T>(cols);
+  }
+
+  static int tile_bytes_for(const GemmProblem<T>& problem) {
+    if (is_interleaved(problem.a)) return 2 * gemv_tile_bytes;
+    // Where no thread is idle and the sums are short, more blocks do better than larger ones.
+    const auto cols = static_cast<unsigned>(problem.a.cols);
+    return std::has_single_bit(cols) && !is_long(cols) ? gemv_tile_bytes / 2 : gemv_tile_bytes;
+  }
   static Box box_for(const GemmProblem<T>& problem) {
     const int cols = static_cast<int>(problem.a.cols);
-    const int lines =
-        larger(1, streaming_tile_bytes / int{sizeof(T)} >> bits_for(larger(cols, packet_size<T>)));
+    const bool interleaved = is_interleaved(problem.a);
+    const int lines = tile_bytes_for(problem) / int{sizeof(T)} / round_up(cols, packet_size<T>);
     // Enough neighbouring members to fill a cache line, where they lie side by side.
     const int least_members =
-        is_interleaved(problem.a) ? larger(1, smaller<int>(128 / sizeof(T), lines / 4)) : 1;
-    const int rows = static_cast<int>(smaller<Index>(problem.a.rows, lines / least_members));
-    const int members = smaller(lines >> bits_for(rows), streaming_threads);
+        interleaved ? 1 << bits_for(smaller<int>(128 / sizeof(T), lines / 4)) : 1;
+    const Index parts = divide_rounding_up(problem.a.rows, lines / least_members);
+    const int rows = static_cast<int>(divide_rounding_up(problem.a.rows, parts));
+    const int members = static_cast<int>(
+        std::bit_floor(static_cast<unsigned>(smaller(lines / rows, 2 * streaming_threads))));
     // A small batch spreads over more blocks, which shortens the call.
     return {smaller(members, larger(least_members, 1 << bits_for(problem.batch.extents[0] / 128))),
             rows, cols};
   }
 };
 
+/// In the order of a tall product, which serves the same call when its matrix is shared.
 template <class T>
 SHOAL_DEVICE T sum_of_products(const T* row, const T* x, int count) {
   constexpr int width = packet_size<T>;
-  T sums[width] = {};
+  T sum(0);
   int k = 0;
 #pragma unroll 4
   for (; k + width <= count; k += width) {
-    const auto left = read_packet<width>(row + k);
-    const auto right = read_packet<width>(x + k);
+    const auto of_row = read_packet<width>(row + k);
+    const auto of_x = read_packet<width>(x + k);
     SHOAL_UNROLL
-    for (int lane = 0; lane < width; ++lane)
-      add_product(sums[lane], left.values[lane], right.values[lane]);
+    for (int place = 0; place < width; ++place)
+      add_product(sum, of_x.values[place], of_row.values[place]);
   }
-  SHOAL_UNROLL
-  for (int lane = 1; lane < width; ++lane) {
-    if (k + lane <= count) add_product(sums[lane], row[k + lane - 1], x[k + lane - 1]);
-    sums[0] += sums[lane];
-  }
-  return sums[0];
+#pragma unroll 1
+  for (; k < count; ++k) add_product(sum, read_entry(x + k), read_entry(row + k));
+  return sum;
 }
 
 template <class T>
 __global__ __launch_bounds__(streaming_threads) void gemv_kernel(Grid grid, GemvPlan<T> plan) {
-  const Group group = grid.group();
-  const Index first_row = Index{grid.part()} * plan.box.rows;
-  const Matrix<T> y = plan.y.at(group.first).block(first_row, 0, plan.box.rows, 1);
-  const Box box{group.size, static_cast<int>(y.rows), plan.box.cols};
-  plan.a.load(&plan.a.operand.at(group.first)(first_row, 0), box);
-  plan.x.load(group);
+  const BlockGroup group = grid.group();
+  const Index first_row = Index{group.part} * plan.box.rows;
+  const Box box{group.size,
+                static_cast<int>(smaller<Index>(plan.box.rows, plan.y.rows - first_row)),
+                plan.box.cols};
+  const T* const a = group.start_of(plan.a.operand) + first_row * plan.a.operand.row_stride;
+  if (plan.is_long(box.cols)) {
+    plan.a.template load<Route::direct>(a, box);
+  } else {
+    plan.a.load(a, box);
+  }
+  plan.x.load(group.start_of(plan.x.operand), {box.members, box.cols, 1});
+  T* const y = group.start_of(plan.y) + first_row * plan.y.row_stride;
   finish_loads();
 
   const int fast_bits = plan.members_first ? plan.member_bits : plan.row_bits;
@@ -90,7 +116,7 @@ __global__ __launch_bounds__(streaming_threads) void gemv_kernel(Grid grid, Gemv
     const int member = plan.members_first ? fast : slow;
     const int i = plan.members_first ? slow : fast;
     if (member >= box.members || i >= box.rows) continue;
-    T& result = y.data[member * plan.y.member_stride() + i * y.row_stride];
+    T& result = y[member * plan.y.member_stride() + i * plan.y.row_stride];
     T entry = plan.alpha * sum_of_products(plan.a.tile.matrix(member).row(i),
                                            plan.x.tile.vector(member), box.cols);
     if (plan.beta != T(0)) add_product(entry, plan.beta, result);
@@ -102,14 +128,14 @@ __global__ __launch_bounds__(streaming_threads) void gemv_kernel(Grid grid, Gemv
 
 template <class T>
 std::optional<Kernel> try_gemv(const Queue& queue, const GemmProblem<T>& problem) {
-  if (problem.a.cols > streaming_tile_bytes / Index{sizeof(T)}) return std::nullopt;
+  if (problem.a.cols > gemv_tile_bytes / Index{sizeof(T)} || problem.a.rows > max_blocks)
+    return std::nullopt;
   SharedMemory memory;
   const GemvPlan<T> plan(problem, memory);
-  const Index parts = divide_rounding_up(problem.a.rows, plan.box.rows);
-  if (parts > max_blocks) return std::nullopt;
+
   return launch(queue, problem.label, gemv_kernel<T>,
-                {"thread per row", streaming_threads, memory.bytes()},
-                {problem.batch, plan.box.members, static_cast<unsigned>(parts)}, plan);
+                {"thread per row", streaming_threads, memory.bytes()}, plan.grid(problem.batch),
+                plan);
 }
 
 SHOAL_INSTANTIATE(try_gemv)

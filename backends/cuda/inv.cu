@@ -5,21 +5,21 @@ namespace {
 
 template <class Method, class T = typename Method::Scalar>
 struct InvPlan : Matrices<Method> {
-  Transfer<T> inverses;
+  typename Matrices<Method>::Output inverses;
   Tile<int> origins;
   MatrixBatch<int> info;
 
   InvPlan(const InvProblem<T>& problem, SharedMemory& memory)
       : Matrices<Method>(problem.a, memory),
-        inverses(this->transfer_to(problem.x)),
+        inverses(this->output(problem.x)),
         origins(row_numbers<Method>(memory)),
         info(problem.info) {}
 };
 
 template <class Method>
 SHOAL_KERNEL(Method)
-inv_kernel(Grid grid, InvPlan<Method> plan) {
-  const Group group = grid.group();
+inv_kernel(Grid grid, SHOAL_PLAN InvPlan<Method> plan) {
+  const BlockGroup group = grid.group();
   plan.load(group);
   finish_loads();
 
@@ -27,17 +27,16 @@ inv_kernel(Grid grid, InvPlan<Method> plan) {
   const int first_zero = Method::invert(plan.own(), plan.rows(), screened.exponent,
                                         plan.origins.vector(Method::Team::number()));
   const int info = screened.info != 0 ? screened.info : first_zero;
-  if (info != 0) plan.fill_with_nan();
+  plan.fill_with_nan_if(info != 0);
   plan.report(plan.info, group, info);
-  __syncthreads();
-  plan.inverses.store(group);
+  plan.store(plan.inverses, group);
 }
 
 }  // namespace
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) {
-  return with_method(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::inverse>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, inv_kernel<Method>, problem);
   });
 }

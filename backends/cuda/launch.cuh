@@ -4,35 +4,28 @@
 #include <optional>
 
 #include <shoal/backends/cuda/backend.hpp>
-#include <shoal/backends/cuda/thread/memory.cuh>
+#include <shoal/backends/cuda/grid.cuh>
 #include <shoal/config.hpp>
 #include <shoal/core/cuda_runtime.hpp>
 
+// Declares a kernel whose blocks have this shape.
+#define SHOAL_KERNEL(Shape) \
+  __global__ __launch_bounds__(Shape::threads, Shape::resident_blocks) void
+// Declares its plan, whose address functions may then take without a copy being made.
+#define SHOAL_PLAN const __grid_constant__
+
 namespace shoal::detail::cuda {
-
-/// Tells a block what is its own: one of the `parts` of a group of `capacity` matrices.
-struct Grid {
-  BatchShape batch;
-  int capacity;
-  unsigned parts = 1;
-  Index first_group = 0;
-
-  SHOAL_DEVICE Group group() const {
-    return batch.group(first_group + (parts == 1 ? blockIdx.x : blockIdx.x / parts), capacity);
-  }
-  SHOAL_DEVICE unsigned part() const { return parts == 1 ? 0 : blockIdx.x % parts; }
-};
 
 struct KernelShape {
   const char* name;
   int threads;
+  /// The shared memory in its tiles, and in its `__shared__` variables.
   int shared_bytes;
+  int static_bytes = 0;
 };
 
 /// What every device gives a block without being asked.
 inline constexpr int default_shared_bytes = 48 * 1024;
-/// Room for the few `__shared__` variables that lie outside a kernel's tiles.
-inline constexpr int static_shared_bytes = 2 * 1024;
 
 inline constexpr Index max_blocks = INT32_MAX;
 
@@ -48,7 +41,7 @@ inline int shared_bytes_of_device(int device, const char* label) {
 template <class Plan>
 std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kernel)(Grid, Plan),
                              const KernelShape& shape, Grid grid, const Plan& plan) {
-  const int needed = shape.shared_bytes + static_shared_bytes;
+  const int needed = shape.shared_bytes + shape.static_bytes;
   const bool must_ask = needed > default_shared_bytes;
   const int available =
       must_ask ? shared_bytes_of_device(queue.device, label) : default_shared_bytes;
@@ -61,7 +54,7 @@ std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kerne
   const CudaDeviceScope device(queue.device, label);
   if (must_ask) {  // For all of it, or another thread's smaller request could come in between.
     check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    available - static_shared_bytes),
+                                    available - shape.static_bytes),
                label, "asking for more shared memory");
   }
   cudaLaunchConfig_t config{};

@@ -5,44 +5,48 @@ namespace {
 
 template <class Method, class T = typename Method::Scalar>
 struct LuPlan : Matrices<Method> {
-  Transfer<T> factors;
-  Transfer<int> pivots;
+  typename Matrices<Method>::Output factors;
+  Tile<int> found_pivots;
+  MatrixBatch<int> pivots;
   MatrixBatch<int> info;
 
   LuPlan(const LuProblem<T>& problem, SharedMemory& memory)
       : Matrices<Method>(problem.a, memory),
-        factors(this->transfer_to(problem.factors)),
-        pivots(problem.pivots, row_numbers<Method>(memory),
-               {Method::members, static_cast<int>(problem.pivots.rows), 1}, Method::threads),
+        factors(this->output(problem.factors)),
+        found_pivots(row_numbers<Method>(memory)),
+        pivots(problem.pivots),
         info(problem.info) {}
 };
 
 template <class Method>
 SHOAL_KERNEL(Method)
-lu_kernel(Grid grid, LuPlan<Method> plan) {
+lu_kernel(Grid grid, SHOAL_PLAN LuPlan<Method> plan) {
   using Team = typename Method::Team;
-  const Group group = grid.group();
+  const BlockGroup group = grid.group();
+  const int steps = smaller(plan.rows(), plan.cols());
   plan.load(group);
   finish_loads();
 
-  int* const pivots = plan.pivots.tile.vector(Team::number());
+  int* const pivots = plan.found_pivots.vector(Team::number());
   const bool is_finite = plan.largest_entry().is_finite();
-  const int first_zero = Method::lu(plan.own(), plan.rows(), plan.cols(), pivots, NotWanted());
-  if (!is_finite) {
-    plan.fill_with_nan();
-    for (int k = Team::rank(); k < Method::order; k += Team::size) pivots[k] = k;
-  }
+  const int first_zero = plan.lu(pivots, NotWanted());
+  plan.fill_with_nan_if(!is_finite);
+  if (!is_finite) for_own_indices<Team, Method::order>(steps, [&](int k) { pivots[k] = k; });
   plan.report(plan.info, group, is_finite ? first_zero : info_not_finite);
-  __syncthreads();
-  plan.factors.store(group);
-  plan.pivots.store(group);
+
+  plan.store(plan.factors, group);
+  int* const first_pivot = group.start_of(plan.pivots);
+  for_each_row_number<Method>(group.size, steps, [&](int member, int k) {
+    first_pivot[member * plan.pivots.member_stride() + k * plan.pivots.row_stride] =
+        plan.found_pivots.vector(member)[k];
+  });
 }
 
 }  // namespace
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
-  return with_method(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, lu_kernel<Method>, problem);
   });
 }

@@ -20,39 +20,53 @@ SolveOperands<T> operands_of(const LuSolveProblem<T>& problem) {
 
 template <class Method, class T = typename Method::Scalar>
 struct LuSolvePlan : LinearSystems<Method, Steps> {
-  Transfer<const int> pivots;
+  MatrixBatch<const int> pivots;
+  Tile<int> loaded_pivots;
   bool transposed;
 
   LuSolvePlan(const LuSolveProblem<T>& problem, SharedMemory& memory)
       : LinearSystems<Method, Steps>(operands_of(problem), memory),
-        pivots(problem.pivots, row_numbers<Method>(memory),
-               {Method::members, this->matrices.rows(), 1}, Method::threads),
+        pivots(problem.pivots),
+        loaded_pivots(row_numbers<Method>(memory, this->matrices().members())),
         transposed(problem.op != Op::plain) {}
 };
 
+/// The row that ends at `position` after these exchanges.
+SHOAL_DEVICE int origin_of(int position, const int* pivots, int steps) {
+#pragma unroll 4
+  for (int step = steps - 1; step >= 0; --step) {
+    const int other = pivots[step];
+    if (position == step || position == other) position = step + other - position;
+  }
+  return position;
+}
+
 template <class Method>
 SHOAL_KERNEL(Method)
-lu_solve_kernel(Grid grid, LuSolvePlan<Method> plan) {
+lu_solve_kernel(Grid grid, SHOAL_PLAN LuSolvePlan<Method> plan) {
   using Team = typename Method::Team;
-  const Group group = grid.group();
-  const int n = plan.matrices.rows();
-  plan.load(grid, group, Part::all);
-  plan.pivots.load(group);
+  const BlockGroup group = grid.group();
+  const int n = plan.matrices().rows();
+  const int matrices = smaller(group.size, plan.matrices().members());
+  plan.load(group, Part::all);
+  const int* const first_pivot = group.start_of(plan.pivots);
+  for_each_row_number<Method>(matrices, n, [&](int member, int k) {
+    start_copy<1>(plan.loaded_pivots.vector(member) + k,
+                  first_pivot + member * plan.pivots.member_stride() + k * plan.pivots.row_stride);
+  });
   finish_loads();
 
   // A pivot that names no row flags its system.
-  const int* const pivots = plan.pivots.tile.vector(Team::number());
-  int stray = 0;
-  for (int i = Team::rank(); i < n; i += Team::size) stray |= pivots[i] < 0 || pivots[i] >= n;
-  stray = Team::largest(stray);
-  for (int i = Team::rank(); plan.has_own_matrix() && i < n; i += Team::size) {
-    plan.own_origins()[i] = stray != 0 ? i : origin_of(i, pivots, n);
-  }
-  plan.accept_factors({stray, 0});
+  const int count = Team::number() < matrices ? n : 0;
+  const int* const pivots = plan.loaded_pivots.vector(Team::number());
+  const int stray = first_where<Team, Method::order>(
+      count, [&](int k) { return pivots[k] < 0 || pivots[k] >= n; });
+  for_own_indices<Team, Method::order>(
+      count, [&](int i) { plan.own_origins()[i] = stray != 0 ? i : origin_of(i, pivots, n); });
 
-  plan.solve(grid, group, [&](const auto& column) {
-    column.forward(!plan.transposed);
-    column.backward(plan.transposed);
+  plan.solve(group, {stray, 0}, [&](const auto& factors, const auto& solve) {
+    solve(Forward(), factors, !plan.transposed);
+    solve(Backward(), factors, plan.transposed);
   });
 }
 
@@ -60,7 +74,7 @@ lu_solve_kernel(Grid grid, LuSolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& problem) {
-  return with_method(problem.factors, [&]<class Method>(Method) {
+  return with_method<Family::cholesky>(problem.factors, [&]<class Method>(Method) {
     return launch_method<Method>(queue, lu_solve_kernel<Method>, problem);
   });
 }

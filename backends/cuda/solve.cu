@@ -12,26 +12,23 @@ struct Steps : SolveSteps {
 template <class Method, class T = typename Method::Scalar>
 struct SolvePlan : LinearSystems<Method, Steps> {
   SolvePlan(const SolveProblem<T>& problem, SharedMemory& memory)
-      : LinearSystems<Method, Steps>(
-            {problem.batch, problem.a, problem.b, problem.x, problem.info, true}, memory) {}
+      : LinearSystems<Method, Steps>({problem.batch, problem.a, problem.b, problem.x, problem.info},
+                                     memory) {}
 };
 
 template <class Method>
 SHOAL_KERNEL(Method)
-solve_kernel(Grid grid, SolvePlan<Method> plan) {
-  const Group group = grid.group();
-  const int n = plan.matrices.rows();
-  plan.load(grid, group, Part::all);
+solve_kernel(Grid grid, SHOAL_PLAN SolvePlan<Method> plan) {
+  const BlockGroup group = grid.group();
+  plan.load(group, Part::all);
   finish_loads();
 
-  Verdict verdict = plan.matrices.bring_into_range();
-  const int first_zero = Method::lu(plan.matrices.own(), n, n, NotWanted(), plan.own_origins());
+  Verdict verdict = plan.matrices().bring_into_range();
+  const int first_zero = plan.matrices().lu(NotWanted(), plan.own_origins());
   if (verdict.info == 0) verdict.info = first_zero;
-  plan.accept_factors(verdict);
-
-  plan.solve(grid, group, [](const auto& column) {
-    column.forward(true);
-    column.backward(false);
+  plan.solve(group, verdict, [](const auto& factors, const auto& solve) {
+    solve(Forward(), factors, true);
+    solve(Backward(), factors, false);
   });
 }
 
@@ -39,7 +36,7 @@ solve_kernel(Grid grid, SolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem) {
-  return with_method(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, solve_kernel<Method>, problem);
   });
 }

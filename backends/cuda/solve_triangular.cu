@@ -14,16 +14,15 @@ struct SolveTriangularPlan : LinearSystems<Method, SolveSteps> {
 
 template <class Method>
 SHOAL_KERNEL(Method)
-solve_triangular_kernel(Grid grid, SolveTriangularPlan<Method> plan) {
-  const Group group = grid.group();
+solve_triangular_kernel(Grid grid, SHOAL_PLAN SolveTriangularPlan<Method> plan) {
+  const BlockGroup group = grid.group();
   const Sweeps sweeps = plan.sweeps;
-  plan.load(grid, group, sweeps.part());
+  plan.load(group, sweeps.part());
   finish_loads();
 
-  plan.accept_factors({}, sweeps.unit_diagonal);
-  plan.solve(grid, group, [&](const auto& column) {
-    if (sweeps.forward) column.forward(sweeps.unit_diagonal);
-    if (sweeps.backward) column.backward_adjoint(sweeps.unit_diagonal);
+  plan.solve(group, {}, [&](const auto& l, const auto& solve) {
+    if (sweeps.forward) solve(Forward(), l, sweeps.unit_diagonal);
+    if (sweeps.backward) solve(Backward(), l.adjoint(), sweeps.unit_diagonal);
   });
 }
 
@@ -31,7 +30,7 @@ solve_triangular_kernel(Grid grid, SolveTriangularPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem) {
-  return with_method(problem.l, [&]<class Method>(Method) {
+  return with_method<Family::cholesky>(problem.l, [&]<class Method>(Method) {
     return launch_method<Method>(queue, solve_triangular_kernel<Method>, problem);
   });
 }

@@ -10,21 +10,20 @@ struct Steps : SolveSteps {
 template <class Method, class T = typename Method::Scalar>
 struct SpdSolvePlan : LinearSystems<Method, Steps> {
   SpdSolvePlan(const SpdSolveProblem<T>& problem, SharedMemory& memory)
-      : LinearSystems<Method, Steps>(
-            {problem.batch, problem.a, problem.b, problem.x, problem.info, true}, memory) {}
+      : LinearSystems<Method, Steps>({problem.batch, problem.a, problem.b, problem.x, problem.info},
+                                     memory) {}
 };
 
 template <class Method>
 SHOAL_KERNEL(Method)
-spd_solve_kernel(Grid grid, SpdSolvePlan<Method> plan) {
-  const Group group = grid.group();
-  plan.load(grid, group, Part::lower);
+spd_solve_kernel(Grid grid, SHOAL_PLAN SpdSolvePlan<Method> plan) {
+  const BlockGroup group = grid.group();
+  plan.load(group, Part::lower);
   finish_loads();
 
-  plan.accept_factors({plan.matrices.cholesky(group), 0});
-  plan.solve(grid, group, [](const auto& column) {
-    column.forward(false);
-    column.backward_adjoint(false);
+  plan.solve(group, {plan.matrices().cholesky(group), 0}, [](const auto& l, const auto& solve) {
+    solve(Forward(), l, false);
+    solve(Backward(), l.adjoint(), false);
   });
 }
 
@@ -32,7 +31,7 @@ spd_solve_kernel(Grid grid, SpdSolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SpdSolveProblem<T>& problem) {
-  return with_method(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::cholesky>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, spd_solve_kernel<Method>, problem);
   });
 }

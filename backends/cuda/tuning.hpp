@@ -1,51 +1,84 @@
 // The shapes of the kernels, as plain values. They were measured on Hopper.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include <shoal/backends/cuda/architecture.hpp>
-#include <shoal/core/portability.hpp>
+#include <shoal/core/complex.hpp>
 
 namespace shoal::detail::cuda {
 
-/// The column of the tables below: scalars of 4, 8 or 16 bytes.
-constexpr int width_class(std::size_t scalar_bytes) { return static_cast<int>(scalar_bytes / 8); }
-
-/// For the factorisations and solves of matrices up to `order`.
-struct SolverTuning {
-  int order;
-  /// The lanes whose registers hold a matrix, or a panel of a larger one.
-  int lanes;
-  int threads;
-  /// Blocks that a multiprocessor must be able to hold, which caps the registers of a thread.
-  int resident_blocks;
-};
+/// The tables have a column for float, double, complex<float> and complex<double>.
+template <class T>
+inline constexpr int scalar_column = sizeof(RealOf<T>) / 8 + (is_complex<T> ? 2 : 0);
 
 inline constexpr int solver_size_classes = 6;
+
+/// The largest order of a class. 128×128 of complex<double> would not fit in shared memory.
+constexpr int size_class_order(int size_class, std::size_t scalar_bytes) {
+  return size_class == solver_size_classes - 1 && scalar_bytes == 16 ? 96 : 4 << size_class;
+}
 
 /// Larger matrices are factored a panel at a time.
 inline constexpr int largest_order_in_registers = 32;
 inline constexpr int panel_width = 16;
 
-constexpr SolverTuning solver_tuning(int size_class, std::size_t scalar_bytes) {
-  constexpr SolverTuning table[solver_size_classes][3] = {
-      {{4, 1, 128, 8}, {4, 1, 128, 6}, {4, 2, 128, 5}},
-      {{8, 2, 128, 7}, {8, 4, 128, 7}, {8, 4, 128, 4}},
-      {{16, 8, 128, 7}, {16, 8, 128, 4}, {16, 16, 128, 4}},
-      {{32, 16, 128, 4}, {32, 32, 128, 4}, {32, 32, 64, 5}},
-      {{64, 32, 64, 12}, {64, 32, 64, 6}, {64, 32, 128, 2}},
-      {{128, 32, 128, 3}, {128, 32, 256, 1}, {96, 32, 256, 1}},
+/// Operations that are tuned alike. Solves from given factors go with Cholesky's.
+enum class Family { cholesky, lu, inverse };
+
+struct SolverTuning {
+  /// The threads whose registers hold a matrix, or a panel of a larger one.
+  int lanes;
+  /// The matrices and the threads of a block.
+  int members;
+  int threads;
+  /// Blocks that a multiprocessor must be able to hold, which caps the registers of a thread.
+  int resident_blocks;
+};
+
+template <class T>
+constexpr SolverTuning solver_tuning(Family family, int size_class) {
+  // clang-format off
+  constexpr SolverTuning table[][solver_size_classes][4] = {
+      {  // cholesky
+          {{  1, 128, 128,  8}, {  1, 128, 128,  8}, {  1, 128, 128,  8}, {  1, 128, 128,  5}},  // 4
+          {{  1,  64,  64, 10}, {  1,  32,  32, 12}, {  1,  32,  32, 12}, {  4,  32, 128,  5}},  // 8
+          {{  4,  16,  64, 10}, {  8,  16, 128,  5}, {  8,  16, 128,  5}, { 16,   8, 128,  4}},  // 16
+          {{  8,   8,  64,  6}, { 16,   8, 128,  3}, { 16,   4,  64,  6}, { 32,   2,  64,  5}},  // 32
+          {{ 32,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 32,   1, 128,  3}},  // 64
+          {{ 32,   1, 128,  3}, { 32,   1, 256,  1}, { 32,   1, 256,  1}, { 32,   1, 256,  1}},  // 128
+      },
+      {  // lu
+          {{  1, 128, 128,  8}, {  1, 128, 128,  6}, {  1, 128, 128,  6}, {  1, 128, 128,  4}},  // 4
+          {{  1,  64,  64, 10}, {  1,  32,  32, 10}, {  1,  32,  32, 10}, {  4,  32, 128,  4}},  // 8
+          {{  8,   8,  64, 16}, {  8,  16, 128,  4}, {  8,   8,  64,  9}, { 16,   8, 128,  4}},  // 16
+          {{ 32,   4, 128,  7}, { 32,   4, 128,  4}, { 32,   2,  64,  9}, { 32,   2,  64,  5}},  // 32
+          {{ 64,   1,  64, 12}, { 32,   2, 128,  3}, { 64,   2, 128,  3}, { 64,   1, 128,  3}},  // 64
+          {{128,   1, 128,  3}, {128,   1, 256,  1}, {128,   1, 256,  1}, {128,   1, 256,  1}},  // 128
+      },
+      {  // inverse
+          {{  1, 128, 128,  8}, {  1, 128, 128,  6}, {  1, 128, 128,  6}, {  2,  64, 128,  5}},  // 4
+          {{  2,  64, 128,  7}, {  4,  32, 128,  7}, {  4,  32, 128,  7}, {  4,  32, 128,  4}},  // 8
+          {{  8,  16, 128,  7}, {  8,  16, 128,  4}, {  8,  16, 128,  4}, { 16,   8, 128,  4}},  // 16
+          {{ 16,   8, 128,  4}, { 32,   4, 128,  4}, { 32,   4, 128,  4}, { 32,   2,  64,  5}},  // 32
+          {{ 32,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 64,   1, 128,  3}},  // 64
+          {{128,   1, 128,  3}, {128,   1, 256,  1}, {128,   1, 256,  1}, {128,   1, 256,  1}},  // 128
+      },
   };
-  return table[size_class][width_class(scalar_bytes)];
+  // clang-format on
+  return table[static_cast<int>(family)][size_class][scalar_column<T>];
 }
 
-/// A block makes one tile of C in each of `members` matrices, `depth` terms at a time. A tile is
-/// divided into parts, each held by `lanes` lanes.
+/// A block makes one tile of C in each of `members` matrices, `depth` terms at a time, with up to
+/// `stages` such slices in shared memory. A tile is divided into parts, each held by `lanes` lanes.
+/// A whole warp uses the tensor cores.
 struct ProductTuning {
   int members;
   int rows;
   int cols;
   int depth;
+  int stages;
   int part_rows;
   int part_cols;
   int lanes;
@@ -63,60 +96,62 @@ enum class ProductShape {
   up_to_32,
   up_to_64,
   large,
-  /// Many rows, and at most 16 columns.
+  /// Many rows and few columns. It stays off the tensor cores, so that it sums as gemv does.
   tall,
-  /// The batch layout, where only several matrices together fill a memory sector.
+  /// For the batch layout, where only several matrices together fill a cache line.
+  interleaved_up_to_16,
   interleaved,
 };
 
-constexpr ProductTuning product_tuning(ProductShape shape, std::size_t scalar_bytes,
-                                       bool is_complex) {
-  // float, double, complex<float>, complex<double>
+template <class T>
+constexpr ProductTuning product_tuning(ProductShape shape) {
+  // clang-format off
   constexpr ProductTuning table[][4] = {
-      {{128, 4, 4, 4, 4, 4, 1, 6},
-       {128, 4, 4, 4, 4, 4, 1, 4},
-       {128, 4, 4, 4, 4, 4, 1, 4},
-       {64, 4, 4, 4, 4, 4, 1, 5}},
-      {{32, 8, 8, 8, 8, 8, 4, 6},
-       {32, 8, 8, 8, 8, 8, 4, 4},
-       {32, 8, 8, 8, 8, 8, 4, 4},
-       {16, 8, 8, 8, 8, 8, 4, 5}},
-      {{8, 16, 16, 16, 16, 16, 16, 6},
-       {4, 16, 16, 16, 16, 16, 32, 8},
-       {4, 16, 16, 16, 16, 16, 32, 6},
-       {4, 16, 16, 16, 16, 16, 32, 5}},
-      {{2, 32, 32, 32, 16, 32, 32, 6},
-       {1, 32, 32, 32, 16, 16, 32, 8},
-       {1, 32, 32, 32, 16, 16, 32, 6},
-       {1, 32, 32, 32, 16, 16, 32, 5}},
-      {{1, 64, 64, 32, 32, 32, 32, 4},
-       {1, 64, 64, 16, 32, 32, 32, 4},
-       {1, 64, 64, 16, 32, 16, 32, 2},
-       {1, 64, 64, 16, 32, 16, 32, 2}},
-      {{1, 128, 64, 32, 32, 32, 32, 2},
-       {1, 128, 64, 16, 32, 32, 32, 2},
-       {1, 64, 64, 32, 32, 16, 32, 2},
-       {1, 64, 64, 16, 32, 16, 32, 2}},
-      {{1, 128, 16, 16, 32, 16, 32, 6},
-       {1, 128, 16, 16, 32, 16, 32, 6},
-       {1, 128, 16, 16, 32, 16, 32, 4},
-       {1, 64, 16, 16, 16, 16, 32, 4}},
-      {{8, 32, 32, 16, 32, 32, 32, 2},
-       {4, 32, 32, 16, 16, 32, 32, 2},
-       {4, 32, 32, 16, 16, 32, 32, 2},
-       {2, 32, 32, 16, 16, 16, 32, 2}},
+      // up_to_4
+      {{128,   4,  4,  4, 2,  4,  4,  1, 6}, {128,   4,  4,  4, 2,  4,  4,  1, 4},
+       {128,   4,  4,  4, 2,  4,  4,  1, 4}, { 64,   4,  4,  4, 2,  4,  4,  1, 5}},
+      // up_to_8
+      {{ 32,   8,  8,  8, 2,  8,  8,  4, 6}, { 32,   8,  8,  8, 2,  8,  8,  4, 4},
+       { 32,   8,  8,  8, 2,  8,  8,  4, 4}, { 16,   8,  8,  8, 2,  8,  8,  4, 5}},
+      // up_to_16
+      {{  4,  16, 16, 16, 2, 16, 16, 32, 8}, {  4,  16, 16, 16, 2, 16, 16, 32, 8},
+       {  4,  16, 16, 16, 2, 16, 16, 32, 6}, {  4,  16, 16, 16, 2, 16, 16, 32, 5}},
+      // up_to_32
+      {{  1,  32, 32, 32, 2, 16, 16, 32, 8}, {  1,  32, 32, 32, 2, 16, 16, 32, 8},
+       {  1,  32, 32, 32, 2, 16, 16, 32, 6}, {  1,  32, 32, 32, 2, 16, 16, 32, 5}},
+      // up_to_64
+      {{  1,  64, 64, 32, 2, 32, 32, 32, 4}, {  1,  64, 64, 16, 2, 32, 32, 32, 4},
+       {  1,  64, 64, 16, 2, 32, 16, 32, 2}, {  1,  64, 64, 16, 2, 32, 16, 32, 2}},
+      // large
+      {{  1,  64, 64, 32, 2, 32, 32, 32, 4}, {  1, 128, 64, 16, 3, 64, 32, 32, 2},
+       {  1,  64, 64, 32, 2, 32, 16, 32, 2}, {  1,  64, 64, 16, 2, 32, 16, 32, 2}},
+      // tall
+      {{  1, 128, 16, 16, 2, 16, 16, 16, 6}, {  1, 128, 16, 16, 2, 16, 16, 16, 4},
+       {  1, 128, 16, 16, 2, 16, 16, 16, 4}, {  1,  64, 16, 16, 2, 16, 16, 16, 4}},
+      // interleaved_up_to_16
+      {{ 16,  16, 16, 16, 2, 16, 16, 32, 2}, {  8,  16, 16, 16, 2, 16, 16, 32, 4},
+       { 16,  16, 16,  8, 2, 16, 16, 32, 1}, {  8,  16, 16,  8, 2, 16, 16, 32, 2}},
+      // interleaved
+      {{  8,  32, 32, 16, 2, 32, 32, 32, 2}, {  8,  32, 32,  8, 2, 32, 32, 32, 2},
+       {  4,  32, 32, 16, 2, 16, 32, 32, 2}, {  4,  32, 32,  8, 2, 16, 32, 32, 2}},
   };
-  return table[static_cast<int>(shape)][width_class(scalar_bytes) + (is_complex ? 1 : 0)];
+  // clang-format on
+  return table[static_cast<int>(shape)][scalar_column<T>];
 }
 
 /// For the kernels that only stream memory: gemv and copy.
 inline constexpr int streaming_threads = 128;
-inline constexpr int streaming_tile_bytes = 16 * 1024;
+inline constexpr int gemv_tile_bytes = 16 * 1024;
+inline constexpr int copy_box_bytes = 12 * 1024;
 
-/// A few times the blocks that a large device runs at once.
-inline constexpr Index blocks_that_fill_a_device = 4096;
+/// About as many blocks as a large device runs at once.
+inline constexpr Index blocks_at_once = 512;
+/// Enough that the last few leave little of it idle.
+inline constexpr Index blocks_that_fill_a_device = 8 * blocks_at_once;
 
-/// How many times over a block may use a matrix that its systems share.
-inline constexpr Index max_rounds_per_block = 16;
+/// How many times over a block uses a matrix that its systems share.
+constexpr int rounds_for_shared_matrix(Index groups) {
+  return static_cast<int>(std::clamp<Index>(2 * groups / blocks_that_fill_a_device, 1, 16));
+}
 
 }  // namespace shoal::detail::cuda

@@ -1,137 +1,159 @@
-// Factorisations and solves for a matrix that takes a whole block, and stays in shared memory.
+// Factorisations and solves for a matrix that takes several warps, and stays in shared memory.
 #pragma once
 
-#include <shoal/backends/cuda/block/tile.cuh>
+#include <shoal/backends/cuda/block/method.cuh>
+#include <shoal/backends/cuda/block/row_moves.cuh>
 #include <shoal/backends/cuda/block/update.cuh>
-#include <shoal/backends/cuda/block/whole_block.cuh>
-#include <shoal/backends/cuda/thread/substitution.cuh>
+#include <shoal/backends/cuda/block/warps.cuh>
 #include <shoal/backends/cuda/warp/cholesky.cuh>
 #include <shoal/backends/cuda/warp/elimination.cuh>
+#include <shoal/backends/cuda/warp/substitution.cuh>
 
 namespace shoal::detail::cuda {
 
-/// Has the functions of InRegisters. One warp factors each panel of columns in its registers, and
-/// then all of them update the rest.
-template <class T, int SizeClass>
-struct InPanels {
-  static constexpr SolverTuning tuning = solver_tuning(SizeClass, sizeof(T));
+/// A method, as method.cuh describes. The team's first lanes factor each panel of columns in their
+/// registers, and then all of it updates the rest.
+template <class T, Family Kind, int SizeClass>
+struct InPanels : MethodShape<T, Kind, SizeClass> {
+  using Shape = MethodShape<T, Kind, SizeClass>;
+  using Shape::members;
+  using Shape::order;
+  using Team = Warps<Shape::threads / members, Shape::threads / members, members>;
+  using Vector = TeamVector<T, Team, order>;
+  static_assert(Team::size >= order, "a thread takes one row or column");
+
   static constexpr const char* name = "panels in shared memory";
-  static constexpr int order = tuning.order;
-  static constexpr int threads = tuning.threads;
-  static constexpr int resident_blocks = tuning.resident_blocks;
-  static constexpr int members = 1;
+  static constexpr bool is_blocked = true;
   /// What keeps the operands of a product in different banks.
   static constexpr int row_padding =
       sizeof(T) == 8 && !is_complex<T> ? 4 : larger(2, packet_size<T>);
   static constexpr int pitch = order + row_padding;
-
-  using Scalar = T;
-  using Team = WholeBlock<threads>;
+  /// A bound on the `__shared__` variables of any one kernel.
+  static constexpr int static_bytes = members * (order * int{sizeof(T)} + 640);
 
   static SHOAL_INLINE constexpr int padded(int extent) { return round_up(extent, width); }
 
   static int columns_at_once(int wanted, int /*systems*/) {
-    if (wanted <= few_columns) return wanted;
     return wanted <= width || sizeof(T) == 16 ? width : 2 * width;
   }
-  static int pitch_of_columns(int columns) {
-    return columns <= few_columns ? columns : columns + row_padding;
-  }
+  static int pitch_of_columns(int columns) { return columns + row_padding; }
 
   /// Above the diagonal, it leaves zeros in each panel's top and touches nothing else.
-  static SHOAL_DEVICE int cholesky(const SharedMatrix<T>& a, int n) {
-    int failure = 0;
-    for (int first = 0; first < n; first += width) {
-      const int next = first + width;
-      if (holds_panel()) {
-        const SharedMatrix<T> columns = a.from(first, first);
-        Rows panel(columns, n - first);
-        note_first(failure, first, factor_cholesky(panel, n - first, columns));
-        panel.store(columns);
-      }
-      if (next >= n) break;
+  static SHOAL_DEVICE void cholesky(const SharedMatrix<T>& a, int n) {
+    __shared__ Divisor<T> divisors[members][width];
+    const Diagonal<T> diagonal{divisors[Team::number()], 1};
+    for (int first = 0;; first += width) {
+      const SharedMatrix<T> corner = a.from(first, first);
+      // The other warps may still be updating.
+      if (Team::rank() < warp_size) factor_corner(corner, n - first, diagonal);
       Team::sync();
-      const SharedMatrix<T> below = a.from(next, first);
-      const int rest = padded(n) - next;
-      update<threads, Update::subtract_from_lower>(a.from(next, next), rest, rest, below,
-                                                   below.adjoint());
+      const int rest = padded(n) - first - width;
+      if (rest == 0) return;
+
+      const SharedMatrix<T> below = corner.from(width, 0);
+      if (Team::rank() < rest) solve_row({corner, diagonal, false}, below.row(Team::rank()));
       Team::sync();
+      update<Team, Update::subtract_from_lower>(below.from(0, width), {rest}, {rest}, below,
+                                                below.adjoint());
     }
-    return Team::largest(failure);
   }
 
-  template <class Origins>
-  static SHOAL_DEVICE int lu(const SharedMatrix<T>& a, int m, int n, NotWanted, Origins origins) {
-    __shared__ int pivots[order];
-    return lu(a, m, n, pivots, origins);
-  }
-
-  template <class Origins>
-  static SHOAL_DEVICE int lu(const SharedMatrix<T>& a, int m, int n, int* pivots, Origins origins) {
+  template <class Pivots, class Origins>
+  static SHOAL_DEVICE void lu(const SharedMatrix<T>& a, int m, int n, Pivots pivots,
+                              Origins origins) {
     const int steps = smaller(m, n);
-    int first_zero = 0;
-    for (int first = 0; first < steps; first += width) {
-      const int next = first + width;
-      if (holds_panel()) {
-        const SharedMatrix<T> columns = a.from(first, first);
-        Rows panel(columns, m - first);
-        note_first(
-            first_zero, first,
-            eliminate<Elimination::gauss>(panel, 0, steps - first, columns, [&](int k, int row) {
-              if (Warp::rank() == 0) pivots[first + k] = first + row;
-            }));
-        panel.store(columns);
+    for (int first = 0;; first += width) {
+      const SharedMatrix<T> corner = a.from(first, first);
+      if (Team::rank() < PanelTeam::size) {
+        Rows panel(corner, m - first);
+        eliminate(panel, steps - first, corner, [&](int k, int row) {
+          if constexpr (is_wanted<Pivots>) {
+            if (Team::rank() == 0) pivots[first + k] = first + row;
+          }
+        });
+        if constexpr (is_wanted<Origins>) follow_origins(panel, origins + first, first == 0);
+        row_moves().record(panel, 0);
+        panel.store(corner);
       }
       Team::sync();
-      for_other_columns(first, n, [&](int j) {
-        exchange_rows(a.from(0, j), pivots, first, smaller(next, steps));
-        const TriangularFactor<T, Direction::forward> l{a.from(first, first), {}, true};
-        if (j >= next) substitute<substitution_step<T>>(l, width, a.from(first, j));
+      move_rows(a.from(first, 0), first, n, [&](int j, T(&top)[width]) {
+        if (j > first) Lower{corner, {}, true}.solve_corner(top);
       });
-      if (next >= steps) break;
       Team::sync();
-      update<threads, Update::subtract>(a.from(next, next), padded(m) - next, padded(n) - next,
-                                        a.from(next, first), a.from(first, next));
+      if (first + width >= steps) return;
+      update<Team, Update::subtract>(corner.from(width, width), {padded(m) - first - width},
+                                     {padded(n) - first - width}, corner.from(width, 0),
+                                     corner.from(0, width));
       Team::sync();
     }
-    if constexpr (is_wanted<Origins>) record_origins(pivots, m, steps, origins);
-    return Team::largest(first_zero);
   }
 
   static SHOAL_DEVICE int invert(const SharedMatrix<T>& a, int n, int exponent, int* origins) {
-    __shared__ int pivots[order];
-    __shared__ T diagonal[order];
-    int first_zero = 0;
+    T* const pivots = own_vector();
     for (int first = 0; first < n; first += width) {
-      if (holds_panel()) {
-        const SharedMatrix<T> columns = a.from(0, first);
+      const SharedMatrix<T> columns = a.from(0, first);
+      const SharedMatrix<T> pivot_rows = a.from(first, 0);
+      if (Team::rank() < PanelTeam::size) {
+        const int steps = smaller(width, n - first);
         Rows panel(columns, n);
-        note_first(first_zero, first,
-                   eliminate<Elimination::gauss_jordan>(panel, first, n - first, columns,
-                                                        [&](int k, int row) {
-                                                          if (Warp::rank() == 0)
-                                                            pivots[first + k] = row;
-                                                        }));
-        const int i = first + Warp::rank();
-        if (Warp::rank() < width) diagonal[i] = a(i, i);
+        eliminate_both_ways(panel, first, steps, columns, [](int, int) {});
+        panel.shift_left(width - steps);
+        if (Team::rank() < width) pivots[first + Team::rank()] = columns(first + Team::rank(), 0);
+        follow_origins(panel, origins, first == 0);
+        row_moves().record(panel, first);
         panel.store(columns);
       }
       Team::sync();
-      for_other_columns(first, n, [&](int j) {
-        exchange_rows(a.from(0, j), pivots, first, smaller(first + width, n));
-      });
+      move_rows(pivot_rows, first, n, [](int, T(&)[width]) {});
       Team::sync();
-      apply_row_operations(a, padded(n), first);
+      // The pivots' rows come last, since every other row needs them as they were.
+      const Span others{padded(n) - width, first};
+      update<Team, Update::add>(a, others, others, columns, pivot_rows);
+      Team::sync();
+      update<Team, Update::replace>(pivot_rows, {width}, others, a.from(first, first), pivot_rows);
+      Team::sync();
     }
-    record_origins(pivots, n, n, origins);
-    Team::sync();
-    finish_inverse(a, n, exponent, diagonal, origins);
-    return Team::largest(first_zero);
+    finish_inverse(a, n, exponent, pivots, origins);
+    return first_where<Team, order>(n, [&](int i) { return pivots[i] == T(0); });
+  }
+
+  /// The warp that holds a panel's entries solves for them, and shows them to the others.
+  template <Direction Way, bool Adjoint>
+  static SHOAL_DEVICE void solve_vector(const SharedMatrix<T, Adjoint>& triangle, int n,
+                                        bool unit_diagonal, Vector& x) {
+    constexpr bool is_forward = Way == Direction::forward;
+    T* const known = own_vector();
+    const int i = Team::rank();
+#pragma unroll 1
+    for (int done = 0; done < padded(n); done += width) {
+      const int first = is_forward ? done : padded(n) - width - done;
+      const bool is_unsolved = i < padded(n) && (is_forward ? i >= first : i < first + width);
+      const bool holds_panel = i / warp_size == first / warp_size;
+      T row[width] = {};
+      if (is_unsolved) triangle.from(0, first).read_row(i, row);
+      const auto subtract_panel = [&](const auto& entry_of_solution) {
+        SHOAL_UNROLL
+        for (int step = 0; step < width; ++step) {
+          const int k = is_forward ? step : width - 1 - step;
+          const T entry = entry_of_solution(first + k);
+          if (is_unsolved && (is_forward ? i > first + k : i < first + k))
+            subtract_product(x.entries[0], row[k], entry);
+        }
+      };
+      const auto own_entry = [&] { return x.template solved<Adjoint>(0, unit_diagonal); };
+
+      if (holds_panel) {
+        subtract_panel([&](int j) { return Warp::broadcast(own_entry(), j); });
+        if (first <= i && i < first + width) known[i] = x.entries[0] = own_entry();
+      }
+      Team::sync();
+      if (!holds_panel && is_unsolved) subtract_panel([&](int j) { return read_entry(known + j); });
+    }
   }
 
   template <class Factor>
-  static SHOAL_DEVICE void solve(const Factor& factor, int n, const SharedMatrix<T>& x, int column,
-                                 bool has_column, int columns) {
+  static SHOAL_DEVICE void solve_columns(const Factor& factor, int n, const SharedMatrix<T>& x,
+                                         int column, bool has_column, int columns) {
     for (int rest = padded(n) - width;; rest -= width) {
       const int first = factor.is_forward ? padded(n) - width - rest : rest;
       if (has_column)
@@ -139,79 +161,91 @@ struct InPanels {
       if (rest == 0) return;
       Team::sync();
       const int first_of_rest = factor.is_forward ? first + width : 0;
-      const auto beside = factor.matrix.from(first_of_rest, first);
-      if (columns <= few_columns) {
-        subtract_by_rows(x.from(first_of_rest, 0), rest, columns, beside, x.from(first, 0));
-      } else {
-        update<threads, Update::subtract>(x.from(first_of_rest, 0), rest, columns, beside,
-                                          x.from(first, 0));
-      }
+      update<Team, Update::subtract>(x.from(first_of_rest, 0), {rest}, {columns},
+                                     factor.matrix.from(first_of_rest, first), x.from(first, 0));
       Team::sync();
     }
   }
 
  private:
   static constexpr int width = panel_width;
-  /// So few right-hand sides would leave most of a product's tile empty.
-  static constexpr int few_columns = 4;
 
-  using Rows = Panel<T, Warp, order, width>;
+  using PanelTeam =
+      std::conditional_t<Shape::lanes == warp_size, Warp, Warps<Shape::lanes, Team::size, members>>;
+  using Rows = Panel<T, PanelTeam, round_up(order, Shape::lanes), width>;
+  using Lower = TriangularFactor<T, Direction::forward>;
 
-  static SHOAL_DEVICE bool holds_panel() { return rotated_rank<threads>() < warp_size; }
-
-  static SHOAL_DEVICE void note_first(int& noted, int first, int step) {
-    if (noted == 0 && step != 0) noted = first + step;
+  static SHOAL_DEVICE T* own_vector() {
+    __shared__ WidePacket<T> vectors[members][order / packet_size<T>];
+    return vectors[Team::number()]->values;
   }
 
-  /// Shares out the columns that lie outside the panel at `first`.
-  template <class Visit>
-  static SHOAL_DEVICE void for_other_columns(int first, int n, const Visit& visit) {
-    for (int place = rotated_rank<threads>(); place < padded(n) - width; place += threads) {
-      visit(place < first ? place : place + width);
-    }
+  static SHOAL_DEVICE RowMoves& row_moves() {
+    __shared__ RowMoves moves[members];
+    return moves[Team::number()];
   }
 
-  static SHOAL_DEVICE void exchange_rows(const SharedMatrix<T>& column, const int* pivots,
-                                         int begin, int end) {
-#pragma unroll 4
-    for (int k = begin; k < end; ++k) {
-      const int other = pivots[k];
-      const T moved_down = column(k, 0);
-      column.set(k, 0, column(other, 0));
-      column.set(other, 0, moved_down);
-    }
+  /// A warp factors a panel's top.
+  static SHOAL_DEVICE void factor_corner(const SharedMatrix<T>& corner, int steps,
+                                         const Diagonal<T>& diagonal) {
+    const int i = Warp::rank();
+    Warp::sync();
+    if (i >= width) return;
+    Panel<T, FirstLanes<width>, width, width> panel(corner, width);
+    factor_cholesky(panel, steps, corner);
+    panel.store(corner);
+    diagonal[i] = Divisor<T>(corner(i, i));
   }
 
-  static SHOAL_DEVICE void record_origins(const int* pivots, int m, int steps, int* origins) {
-    for (int i = Team::rank(); i < m; i += threads) origins[i] = origin_of(i, pivots, steps);
+  /// Replaces a row with its product with L⁻ᴴ.
+  static SHOAL_DEVICE void solve_row(const Lower& l, T* row) {
+    T entries[width];
+    read_packets(entries, row);
+    SHOAL_UNROLL
+    for (T& entry : entries) entry = conjugate(entry);
+    l.solve_corner(entries);
+    SHOAL_UNROLL
+    for (T& entry : entries) entry = conjugate(entry);
+    write_packets(row, entries);
   }
 
-  /// Applies to the other columns the row operations that the panel at `first` holds.
-  static SHOAL_DEVICE void apply_row_operations(const SharedMatrix<T>& a, int n, int first) {
-    const int next = first + width;
-    // The pivots' rows come last, since every other row needs them as they were.
-#pragma unroll 1
-    for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      const int i = quadrant / 2 * next;
-      const int j = quadrant % 2 * next;
-      update<threads, Update::add>(a.from(i, j), i == 0 ? first : n - next,
-                                   j == 0 ? first : n - next, a.from(i, first), a.from(first, j));
+  /// Makes a panel's exchanges in the other columns, whose new tops pass through `finish(j, top)`.
+  template <class Finish>
+  static SHOAL_DEVICE void move_rows(const SharedMatrix<T>& from_top, int first, int n,
+                                     const Finish& finish) {
+    const Span others{padded(n) - width, first};
+    if (Team::rank() >= others.count) return;
+    // From the right, so that the columns with more to do share a warp.
+    const int j = others[others.count - 1 - Team::rank()];
+    T top[width];
+    row_moves().apply(from_top.from(0, j), top);
+    finish(j, top);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) from_top.set(k, j, top[k]);
+  }
+
+  /// Moves the origins of a panel's rows along with them.
+  static SHOAL_DEVICE void follow_origins(const Rows& panel, int* origins, bool is_first_panel) {
+    int carried[Rows::rows_per_lane];
+    SHOAL_UNROLL
+    for (int r = 0; r < Rows::rows_per_lane; ++r) {
+      carried[r] = is_first_panel || panel.positions[r] == Rows::absent ? Rows::origin(r)
+                                                                        : origins[Rows::origin(r)];
     }
-    Team::sync();
-#pragma unroll 1
-    for (int j = 0; j <= next; j += next) {
-      update<threads, Update::replace>(a.from(first, j), width, j == 0 ? first : n - next,
-                                       a.from(first, first), a.from(first, j));
+    PanelTeam::sync();
+    SHOAL_UNROLL
+    for (int r = 0; r < Rows::rows_per_lane; ++r) {
+      if (panel.positions[r] != Rows::absent) origins[panel.positions[r]] = carried[r];
     }
-    Team::sync();
   }
 
   /// A warp takes each row through its registers, to put the columns in their places.
   static SHOAL_DEVICE void finish_inverse(const SharedMatrix<T>& a, int n, int exponent,
-                                          const T* diagonal, const int* origins) {
+                                          const T* pivots, const int* origins) {
     constexpr int per_lane = order / warp_size;
-    for (int i = Warp::number(); i < n; i += threads / warp_size) {
-      const RowOfInverse<T> finish(diagonal[i], exponent);
+    constexpr int warps = Team::size / warp_size;
+    for (int i = Team::rank() / warp_size; i < n; i += warps) {
+      const RowOfInverse<T> finish(pivots[i], exponent);
       T entries[per_lane];
       SHOAL_UNROLL
       for (int r = 0; r < per_lane; ++r) entries[r] = a(i, r * warp_size + Warp::rank());
@@ -220,23 +254,6 @@ struct InPanels {
       for (int r = 0; r < per_lane; ++r) {
         const int k = r * warp_size + Warp::rank();
         if (k < n) a.set(i, origins[k], finish(entries[r]));
-      }
-    }
-  }
-
-  /// C −= A·B for a few columns, with a thread for each row.
-  template <class A>
-  static SHOAL_DEVICE void subtract_by_rows(const SharedMatrix<T>& c, int rows, int cols,
-                                            const A& a, const SharedMatrix<T>& b) {
-    for (int i = Team::rank(); i < rows; i += threads) {
-      T row[width];
-      a.read_row(i, row);
-#pragma unroll 1
-      for (int j = 0; j < cols; ++j) {
-        T entry = c(i, j);
-        SHOAL_UNROLL
-        for (int k = 0; k < width; ++k) subtract_product(entry, row[k], b(k, j));
-        c.set(i, j, entry);
       }
     }
   }

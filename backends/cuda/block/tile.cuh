@@ -39,6 +39,7 @@ struct Tile {
   /// The whole block fills it with zeros. The caller synchronises.
   SHOAL_DEVICE void clear() const {
     const int step = static_cast<int>(blockDim.x) * packet_size<T>;
+#pragma unroll 1
     for (int first = threadIdx.x * packet_size<T>; first < members * member_pitch; first += step) {
       write_packet<packet_size<T>>(data() + first, {});
     }

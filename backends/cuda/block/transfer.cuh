@@ -20,95 +20,99 @@ struct Transfer {
   Transfer(const MatrixBatch<Element>& whole, const Tile<T>& through, const Box& box, int threads)
       : operand(whole), tile(through), plan(plan_transfer(whole, through, box, threads)) {}
 
-  /// Starts loading the box at `source`, which has arrived after `finish_loads`. Entries next to
-  /// the part may come along with it.
+  /// Starts loading the box at `source`, which has arrived after `finish_loads`.
+  template <Route Via = Route::cached>
   SHOAL_DEVICE void load(const T* source, const Box& box, Part part = Part::all,
                          int tile_offset = 0) const {
     T* const destination = tile.data() + tile_offset;
     if (is_complex<T> && plan.unit == Unit::parts) {
-      for_each(source, destination, box, part, [&](const T* global, T* shared, int) {
-        write_entry(shared, operand.conjugated ? conjugate(*global) : *global);
+      const bool conjugated = operand.conjugated;
+      for_each(source, destination, box, part, [=](const T* global, T* shared) {
+        write_entry(shared, conjugated ? conjugate(*global) : *global);
       });
     } else if (width > 1 && plan.unit == Unit::packets) {
       for_each(source, destination, box, part,
-               [](const T* global, T* shared, int) { start_copy<width>(shared, global); });
+               [](const T* global, T* shared) { start_copy<width, Via>(shared, global); });
     } else {
       for_each(source, destination, box, part,
-               [](const T* global, T* shared, int) { start_copy<1>(shared, global); });
+               [](const T* global, T* shared) { start_copy<1>(shared, global); });
     }
   }
 
-  /// Writes nothing outside the part.
+  /// A part less than all must not move in packets, which would reach beyond it.
   SHOAL_DEVICE void store(T* destination, const Box& box, Part part = Part::all) const {
     if (is_complex<T> && plan.unit == Unit::parts) {
       for_each(destination, tile.data(), box, part,
-               [](T* global, const T* shared, int) { *global = read_entry(shared); });
+               [](T* global, const T* shared) { *global = read_entry(shared); });
     } else if (width > 1 && plan.unit == Unit::packets) {
-      for_each(destination, tile.data(), box, part, [&](T* global, const T* shared, int in_part) {
-        store_packet(global, read_packet<width>(shared), part == Part::all ? width : in_part);
+      for_each(destination, tile.data(), box, part, [](T* global, const T* shared) {
+        write_packet(global, read_packet<width>(shared));
       });
     } else {
       for_each(destination, tile.data(), box, part,
-               [](T* global, const T* shared, int) { write_entry(global, read_entry(shared)); });
+               [](T* global, const T* shared) { write_entry(global, read_entry(shared)); });
     }
   }
 
-  /// The whole matrices of a group.
-  SHOAL_DEVICE void load(const Group& group, Part part = Part::all) const {
-    load(operand.at(group.first).data, box_of(group), part);
+  // For kernels that do more than move data: one copy of the loops then serves them all.
+  __device__ __noinline__ void load_out_of_line(const T* source, Box box, Part part = Part::all,
+                                                int tile_offset = 0) const {
+    __builtin_assume(__isGridConstant(this));
+    __builtin_assume(__isGlobal(source));
+    if (part == Part::all) return load(source, box, Part::all, tile_offset);
+    load(source, box, part, tile_offset);
   }
 
-  SHOAL_DEVICE void store(const Group& group, Part part = Part::all) const {
-    store(operand.at(group.first).data, box_of(group), part);
+  __device__ __noinline__ void store_out_of_line(T* destination, Box box,
+                                                 Part part = Part::all) const {
+    __builtin_assume(__isGridConstant(this));
+    __builtin_assume(__isGlobal(destination));
+    if (part == Part::all) return store(destination, box);
+    store(destination, box, part);
   }
 
  private:
   static constexpr int width = packet_size<T>;
-
-  SHOAL_DEVICE Box box_of(const Group& group) const {
-    return {smaller(group.size, tile.members), static_cast<int>(operand.rows),
-            static_cast<int>(operand.cols)};
-  }
-
-  static SHOAL_DEVICE void store_packet(T* global, const Packet<T, width>& packet, int count) {
-    if (count >= width) return write_packet(global, packet);
-    SHOAL_UNROLL
-    for (int k = 0; k + 1 < width; ++k) {
-      if (k < count) write_entry(global + k, packet.values[k]);
-    }
-  }
 
   static SHOAL_DEVICE int start_of(const TransferLoop& loop) {
     return (static_cast<int>(threadIdx.x) >> loop.thread_shift & loop.thread_mask)
            << loop.width_bits;
   }
 
-  /// Calls `move(global, shared, in_part)` for each of this thread's units that starts in the part.
-  /// `in_part` counts the entries from there to the part's edge.
+  /// Calls `move(global, shared)` for each of this thread's units that starts in the part.
   template <class Global, class Move>
   SHOAL_DEVICE void for_each(Global* global, T* shared, const Box& box, Part part,
                              const Move& move) const {
-    const TransferLoop& outer = plan.outer;
-    const TransferLoop& middle = plan.middle;
-    const TransferLoop& inner = plan.inner;
-    const int z = start_of(inner);
+    const TransferLoop outer = plan.outer;
+    const TransferLoop middle = plan.middle;
+    const TransferLoop inner = plan.inner;
     const int step = 1 << inner.step_bits;
-    const int turns = (box.along(inner.axis) - z + step - 1) >> inner.step_bits;
+    const int start = start_of(inner);
+    global += start * inner.in_memory;
+    shared += start * inner.in_tile;
+    const int turns = (box.along(inner.axis) - start + step - 1) >> inner.step_bits;
 #pragma unroll 1
     for (int x = start_of(outer); x < box.along(outer.axis); x += 1 << outer.step_bits) {
 #pragma unroll 1
       for (int y = start_of(middle); y < box.along(middle.axis); y += 1 << middle.step_bits) {
+        // The turns within a triangle form one run.
+        int begin = 0;
+        int end = turns;
+        if (part != Part::all) {
+          const int depth = x * outer.below_diagonal + y * middle.below_diagonal +
+                            start * inner.below_diagonal - (part == Part::lower ? 0 : 1);
+          if (inner.axis == Axis::rows) begin = larger(0, -(depth >> inner.step_bits));
+          if (inner.axis == Axis::cols) end = smaller(end, (depth >> inner.step_bits) + 1);
+          if (inner.axis == Axis::members && depth < 0) end = 0;
+        }
         Global* in_memory =
-            global + x * outer.in_memory + y * middle.in_memory + z * inner.in_memory;
-        T* in_tile = shared + x * outer.in_tile + y * middle.in_tile + z * inner.in_tile;
-        int in_part = x * outer.below_diagonal + y * middle.below_diagonal +
-                      z * inner.below_diagonal + (part == Part::lower ? 1 : 0);
+            global + x * outer.in_memory + y * middle.in_memory + begin * step * inner.in_memory;
+        T* in_tile = shared + x * outer.in_tile + y * middle.in_tile + begin * step * inner.in_tile;
 #pragma unroll 4
-        for (int turn = 0; turn < turns; ++turn) {
-          if (part == Part::all || in_part > 0) move(in_memory, in_tile, in_part);
+        for (int turn = begin; turn < end; ++turn) {
+          move(in_memory, in_tile);
           in_memory += step * inner.in_memory;
           in_tile += step * inner.in_tile;
-          in_part += step * inner.below_diagonal;
         }
       }
     }

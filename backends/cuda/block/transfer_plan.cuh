@@ -85,7 +85,7 @@ Unit widest_unit(const MatrixBatch<T>& operand, const Box& box,
   for (const TransferLoop& loop : {loops[1], loops[2]}) {
     every_step |= loop.in_memory | (box.along(loop.axis) > 1 ? loop.in_tile : 0);
   }
-  return width > 1 && every_step % width == 0 && address % 16 == 0 ? Unit::packets : Unit::entries;
+  return every_step % width == 0 && address % 16 == 0 ? Unit::packets : Unit::entries;
 }
 
 /// For boxes up to this size, which start at multiples of it. `threads` is a power of two.

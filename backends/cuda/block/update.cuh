@@ -6,31 +6,55 @@
 
 namespace shoal::detail::cuda {
 
-enum class Update { subtract, subtract_from_lower, add, replace };
+enum class Update {
+  subtract,
+  /// The first warp takes the top left tile and no other, so that it can go on to factor it.
+  subtract_from_lower,
+  add,
+  replace,
+};
 
-/// Updates a rows × cols C with A·B, whose inner dimension is one panel. Extents are multiples of a
-/// panel's width. C may be B, if it is one panel high. The caller synchronises.
-template <int Threads, Update Kind, class T, class A, class B>
-SHOAL_DEVICE void update(const SharedMatrix<T>& c, int rows, int cols, const A& a, const B& b) {
+/// The rows or columns that an update covers: `count` of them, passing over one panel's at `gap`.
+struct Span {
+  int count;
+  int gap = INT32_MAX;
+
+  SHOAL_DEVICE int operator[](int place) const { return place < gap ? place : place + panel_width; }
+};
+
+/// Updates C with A·B, whose inner dimension is one panel. Extents are multiples of a panel's
+/// width. C may be B, if it is one panel high. The caller synchronises.
+template <class Team, Update Kind, class T, class A, class B>
+SHOAL_DEVICE void update(const SharedMatrix<T>& c, Span rows, Span cols, const A& a, const B& b) {
   constexpr int side = panel_width;
-  // Widening to double would cost more than so short a product saves.
-  constexpr int lanes = sizeof(RealOf<T>) == 8 && architecture.tensor_rows != 0 ? warp_size : side;
-  constexpr int teams = Threads / lanes;
+  // Widening a float to double would cost more than so short a product saves.
+  constexpr bool on_tensor_cores = sizeof(T) >= 8 && architecture.tensor_rows != 0;
+  constexpr int lanes = on_tensor_cores ? warp_size : side;
+  constexpr int unrolled_steps = on_tensor_cores ? side / product_step : 1;
   constexpr Sign sign = Kind == Update::add || Kind == Update::replace ? Sign::plus : Sign::minus;
 
-  // Tiles are dealt to the teams in turn, row after row.
-  int i = 0;
-  int j = side * Lanes<lanes>::number();
-  const auto row_length = [&] { return Kind == Update::subtract_from_lower ? i + side : cols; };
-  for (;; j += side * teams) {
-    for (; i < rows && j >= row_length(); i += side) j -= row_length();
-    const bool has_tile = i < rows;
+  // Tiles are dealt out in turn, row after row.
+  constexpr int reserved = Kind == Update::subtract_from_lower ? warp_size : 0;
+  int down = 0;
+  int across = side * ((Team::rank() - reserved) / lanes + (reserved > 0 ? 1 : 0));
+  if (Team::rank() < reserved) {
+    rows.count = Team::rank() < lanes ? side : 0;
+    across = 0;
+  }
+  const auto row_length = [&] {
+    return Kind == Update::subtract_from_lower ? down + side : cols.count;
+  };
+  for (;; across += side * ((Team::size - reserved) / lanes)) {
+    for (; down < rows.count && across >= row_length(); down += side) across -= row_length();
+    const bool has_tile = down < rows.count;
     if (!Warp::anyone(has_tile)) return;
 
+    const int i = rows[down];
+    const int j = cols[across];
     Product<T, side, side, lanes> product;
     if (has_tile) {
       if (Kind != Update::replace) product.load(c.from(i, j));
-      SHOAL_UNROLL
+#pragma unroll unrolled_steps
       for (int k = 0; k < side; k += product_step) {
         product.template accumulate<sign>(a.from(i, k), b.from(k, j));
       }

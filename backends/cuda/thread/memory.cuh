@@ -19,6 +19,9 @@ struct alignas(Count * sizeof(T)) Packet {
 template <class T>
 inline constexpr int packet_size = 16 / sizeof(T);
 
+template <class T>
+using WidePacket = Packet<T, packet_size<T>>;
+
 template <int Count, class T>
 SHOAL_DEVICE Packet<T, Count> read_packet(const T* memory) {
   return *reinterpret_cast<const Packet<T, Count>*>(memory);
@@ -66,21 +69,46 @@ SHOAL_DEVICE void write_packets(T* memory, const T (&registers)[N], int begin = 
   }
 }
 
+enum class Route {
+  /// Past the L1 cache, of which a kernel with large tiles leaves little. Only for 16 bytes.
+  direct,
+  /// Through it, or short rows that are padded would be fetched twice. The L2 cache takes in the
+  /// memory around them too, which the next slice or the next block is about to want.
+  cached,
+};
+
 /// Starts copying one packet to shared memory. It has arrived after `wait_for_copies`.
-template <int Count, class T>
+template <int Count, Route Via = Route::cached, class T>
 SHOAL_DEVICE void start_copy(T* shared, const T* global) {
   if constexpr (architecture.async_copies) {
     constexpr int bytes = Count * sizeof(T);
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
-    if constexpr (bytes == 16) {  // Only these may pass by the L1 cache.
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global));
+    if constexpr (Via == Route::direct) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+                   "n"(bytes));
     } else {
-      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+      asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;" ::"r"(address), "l"(global),
                    "n"(bytes));
     }
   } else {
     write_packet(shared, read_packet<Count>(global));
   }
+}
+
+SHOAL_DEVICE void prefetch(const void* global) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(global));
+}
+
+/// Makes one batch of the copies that this thread has started since the last.
+SHOAL_DEVICE void close_batch_of_copies() {
+  if constexpr (architecture.async_copies) asm volatile("cp.async.commit_group;");
+}
+
+/// Waits for all but this thread's last few batches.
+template <int Pending>
+SHOAL_DEVICE void wait_for_batches_of_copies() {
+  if constexpr (architecture.async_copies)
+    asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 }
 
 /// Waits for this thread's copies alone.

@@ -1,22 +1,10 @@
 #pragma once
 
+#include <shoal/backends/cuda/thread/reciprocal.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
+#include <shoal/core/divisor.hpp>
 
 namespace shoal::detail::cuda {
-
-/// 1/x to about an ulp, without the branches that IEEE division takes for the ends of the range.
-SHOAL_DEVICE float reciprocal_in_range(float x) {
-  float estimate;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
-  return estimate;
-}
-
-SHOAL_DEVICE double reciprocal_in_range(double x) {
-  double estimate;  // Has 20 good bits, which one cubic step triples.
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
-  const double error = fma(-x, estimate, 1.0);
-  return fma(estimate, fma(error, error, error), estimate);
-}
 
 /// Divides by a pivot of any size, without a branch. A zero pivot counts as some other number, as
 /// only zeros lie below it.
@@ -25,11 +13,14 @@ class PivotDivisor {
   using Real = RealOf<T>;
 
  public:
-  SHOAL_DEVICE PivotDivisor(T pivot, SizeKey<Real> size)
-      : scale_(size.normaliser()), scaled_(pivot == T(0) ? T(1) : pivot * scale_) {
+  SHOAL_DEVICE PivotDivisor(T pivot, SizeKey<Real> size) : scale_(size.normaliser()) {
     if constexpr (is_complex<T>) {
-      inverse_ = conjugate(scaled_) * reciprocal_in_range(squared_modulus(scaled_));
+      scaled_ = pivot * scale_;
+      inverse_ =
+          conjugate(scaled_) *
+          reciprocal_in_range(fma(scaled_.re, scaled_.re, fma(scaled_.im, scaled_.im, negligible)));
     } else {
+      scaled_ = fma(pivot, scale_, negligible);
       inverse_ = reciprocal_in_range(scaled_);
     }
   }
@@ -46,9 +37,30 @@ class PivotDivisor {
   }
 
  private:
+  /// Changes no scaled pivot but zero.
+  static constexpr Real negligible = sizeof(Real) == 4 ? 0x1p-100 : 0x1p-500;
+
   Real scale_;
   T scaled_;
   T inverse_;
+};
+
+/// Finishes a row that Gauss-Jordan elimination left, for a matrix that was scaled by 2^−exponent.
+template <class T>
+class RowOfInverse {
+ public:
+  SHOAL_DEVICE RowOfInverse(T pivot, int exponent)
+      : pivot_(pivot),
+        before_(power_of_two<RealOf<T>>(-larger(exponent, 0))),
+        after_(power_of_two<RealOf<T>>(-smaller(exponent, 0))) {}
+
+  /// Scaling down comes first and scaling up last, so that no step overflows.
+  SHOAL_DEVICE T operator()(T entry) const { return pivot_.divide(entry * before_) * after_; }
+
+ private:
+  Divisor<T> pivot_;
+  RealOf<T> before_;
+  RealOf<T> after_;
 };
 
 }  // namespace shoal::detail::cuda

@@ -33,22 +33,29 @@ struct SizeKey {
   /// The power of two that elimination should remove from numbers up to this size.
   SHOAL_DEVICE int excess_exponent() const {
     // The key of a tiny subnormal double is zero, too.
-    return exponent_to_remove<Arithmetic::sums>(from_key(larger(key, 1)));
+    return exponent_to_remove<Arithmetic::sums>(SizeKey{larger(key, 1)}.value());
   }
 
   /// A power of two that takes this size near to one, or a subnormal one well into range.
   SHOAL_DEVICE Real normaliser() const {
-    return from_key(larger(exponent_bits - exponent_unit - (key & exponent_bits), +exponent_unit));
+    return SizeKey{larger(exponent_bits - exponent_unit - (key & exponent_bits), +exponent_unit)}
+        .value();
   }
 
- private:
-  static SHOAL_DEVICE Real from_key(int bits) {
+  SHOAL_DEVICE Real value() const {
     if constexpr (is_single) {
-      return __int_as_float(bits);
+      return __int_as_float(key);
     } else {
-      return __hiloint2double(bits, 0);
+      return __hiloint2double(key, 0);
     }
   }
 };
+
+/// For an exponent that makes it a normal number.
+template <class Real>
+SHOAL_DEVICE Real power_of_two(int exponent) {
+  return SizeKey<Real>{(Limits<Real>::max_exponent + 1 + exponent) * SizeKey<Real>::exponent_unit}
+      .value();
+}
 
 }  // namespace shoal::detail::cuda

@@ -22,6 +22,12 @@ inline constexpr int substitution_step = sizeof(T) <= 8 ? 8 : 4;
 
 enum class Direction { forward, backward };
 
+/// A direction as an argument.
+template <Direction Way>
+struct Toward {};
+using Forward = Toward<Direction::forward>;
+using Backward = Toward<Direction::backward>;
+
 /// The lower triangle of a matrix for a forward sweep, or its upper one for a backward sweep.
 template <class T, Direction Way, bool Adjoint = false>
 struct TriangularFactor {
@@ -53,14 +59,15 @@ struct TriangularFactor {
   }
 };
 
-/// y −= the top left corner of A times the first entries of a column.
-template <class T, int N, bool Adjoint>
+/// y −= the top left corner of A times the first entries of a column, in a sweep's order.
+template <Direction Way, class T, int N, bool Adjoint>
 SHOAL_DEVICE void subtract_corner_product(T (&y)[N], const SharedMatrix<T, Adjoint>& a,
                                           const SharedMatrix<T>& column) {
   T corner[N][N];
   a.read_corner(corner);
   SHOAL_UNROLL
-  for (int j = 0; j < N; ++j) {
+  for (int step = 0; step < N; ++step) {
+    const int j = Way == Direction::forward ? step : N - 1 - step;
     const T x = column(j, 0);
     SHOAL_UNROLL
     for (int i = 0; i < N; ++i) subtract_product(y[i], corner[i][j], x);
@@ -83,8 +90,8 @@ SHOAL_DEVICE void substitute(const TriangularFactor<T, Way, Adjoint>& factor, in
     for (int i = 0; i < Step; ++i) x[i] = column(first + i, 0);
 #pragma unroll 1
     for (int known = 0; known < done; known += Step) {
-      subtract_corner_product(x, factor.matrix.from(first, place(known)),
-                              column.from(place(known), 0));
+      subtract_corner_product<Way>(x, factor.matrix.from(first, place(known)),
+                                   column.from(place(known), 0));
     }
     factor.from(first).solve_corner(x);
     SHOAL_UNROLL

@@ -6,8 +6,9 @@ namespace shoal::detail::cuda {
 
 inline constexpr unsigned whole_warp = 0xffffffff;
 
-/// A team of N neighbouring lanes. The whole warp must call each function that communicates.
-template <int N>
+/// A team of N neighbouring lanes. All the `Active` lanes of the warp must call each function that
+/// communicates, whichever team they belong to.
+template <int N, unsigned Active = whole_warp>
 struct Lanes {
   static constexpr int size = N;
 
@@ -15,14 +16,19 @@ struct Lanes {
   /// This team, among the block's.
   static SHOAL_DEVICE int number() { return static_cast<int>(threadIdx.x / N); }
 
-  static SHOAL_DEVICE void sync() { __syncwarp(); }
+  static SHOAL_DEVICE void sync() { __syncwarp(Active); }
 
   /// Whether any thread that must sync with this one sees the condition, in whichever team.
-  static SHOAL_DEVICE bool anyone(bool condition) { return __any_sync(whole_warp, condition); }
+  static SHOAL_DEVICE bool anyone(bool condition) { return __any_sync(Active, condition); }
 
-  template <class Number>
-  static SHOAL_DEVICE Number broadcast(Number value, int source) {
-    return N == 1 ? value : __shfl_sync(whole_warp, value, source, N);
+  /// The value of the lane with this rank, modulo N.
+  template <class T>
+  static SHOAL_DEVICE T broadcast(T value, int source) {
+    if constexpr (is_complex<T>) {
+      return {broadcast(value.re, source), broadcast(value.im, source)};
+    } else {
+      return N == 1 ? value : __shfl_sync(Active, value, source, N);
+    }
   }
 
   /// The value of the lane whose rank differs in these bits.
@@ -31,7 +37,7 @@ struct Lanes {
     if constexpr (is_complex<T>) {
       return {exchange(value.re, bits), exchange(value.im, bits)};
     } else {
-      return __shfl_xor_sync(whole_warp, value, bits);
+      return __shfl_xor_sync(Active, value, bits);
     }
   }
 
@@ -45,8 +51,18 @@ struct Lanes {
     }
     return value;
   }
+
+  /// Only a team of several warps saves anything by this.
+  template <class Integer>
+  static SHOAL_DEVICE Integer largest_unsynchronised(Integer value) {
+    return largest(value);
+  }
 };
 
 using Warp = Lanes<warp_size>;
+
+/// The first N lanes of a warp, while the others do something else.
+template <int N>
+using FirstLanes = Lanes<N, (1U << N) - 1>;
 
 }  // namespace shoal::detail::cuda

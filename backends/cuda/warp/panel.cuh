@@ -35,6 +35,26 @@ struct Panel {
     Team::sync();
   }
 
+  SHOAL_DEVICE void exchange(int first, int second) {
+    SHOAL_UNROLL
+    for (int& position : positions) {
+      const int other = position == first ? second : position;
+      position = position == second ? first : other;
+    }
+  }
+
+  /// Drops the first columns, and appends zeros.
+  SHOAL_DEVICE void shift_left(int places) {
+#pragma unroll 1
+    for (int done = 0; done < places; ++done) {
+      SHOAL_UNROLL
+      for (auto& row : rows) {
+        SHOAL_UNROLL
+        for (int j = 0; j < Width; ++j) row[j] = j + 1 < Width ? row[j + 1] : T(0);
+      }
+    }
+  }
+
   /// Writes each row at its position, once the team is done with what the matrix held.
   SHOAL_DEVICE void store(const SharedMatrix<T>& matrix) const {
     Team::sync();

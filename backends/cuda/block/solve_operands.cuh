@@ -1,0 +1,39 @@
+#pragma once
+
+#include <shoal/backends/cuda/block/matrices.cuh>
+
+namespace shoal::detail::cuda {
+
+/// What a solve does to a right-hand side besides substituting. An operation overrides those that
+/// it needs.
+struct SolveSteps {
+  /// Looks for non-finite entries, and writes `info`.
+  static constexpr bool screens = false;
+  /// Follows the scaling of the matrix.
+  static constexpr bool scales = false;
+  /// Follows the exchanges of its rows.
+  static constexpr bool permutes = false;
+};
+
+/// The operands of a solve. `info` is null unless it screens.
+template <class T>
+struct SolveOperands {
+  BatchShape batch;
+  MatrixBatch<const T> a;
+  MatrixBatch<const T> b;
+  MatrixBatch<T> x;
+  MatrixBatch<int> info{};
+  /// Whether neighbouring systems have the same factors.
+  bool shares_matrix = a.member_stride() == 0;
+  /// For a transposed solve, where the exchanges apply to X, and in reverse.
+  bool permutes_last = false;
+};
+
+/// The power of two to remove from a right-hand side of this size. If A was scaled down, B follows
+/// it, or the scaled solution would be the larger.
+template <class Real>
+SHOAL_DEVICE int exponent_for_right_side(SizeKey<Real> largest, const Verdict& verdict) {
+  return verdict.exponent > 0 ? verdict.exponent : largest.excess_exponent();
+}
+
+}  // namespace shoal::detail::cuda

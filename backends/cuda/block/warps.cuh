@@ -1,0 +1,81 @@
+#pragma once
+
+#include <type_traits>
+
+#include <shoal/backends/cuda/warp/lanes.cuh>
+
+namespace shoal::detail::cuda {
+
+/// Numbers the threads in each run of `Size`, from a warp that differs between blocks. Work for the
+/// first few then spreads over a multiprocessor's schedulers.
+template <int Size>
+SHOAL_DEVICE int rotated_rank() {
+  // Neighbours on a multiprocessor are far apart in the grid, at regular steps, hence the hash.
+  const unsigned rotation = blockIdx.x * 0x9e3779b9U >> 24;
+  return static_cast<int>((threadIdx.x + rotation * warp_size) % Size);
+}
+
+/// A team of several warps, with the functions of Lanes and a barrier of its own. A block has
+/// `Teams` runs of `Spacing` threads, and the team is the first `Size` of one.
+template <int Size, int Spacing, int Teams>
+struct Warps {
+  static constexpr int size = Size;
+
+  static SHOAL_DEVICE int rank() { return rotated_rank<Spacing>(); }
+  static SHOAL_DEVICE int number() {
+    return Teams == 1 ? 0 : static_cast<int>(threadIdx.x / Spacing);
+  }
+
+  static SHOAL_DEVICE void sync() {
+    at_own_barrier([](auto barrier) {
+      asm volatile("bar.sync %0, %1;" ::"n"(barrier.value), "n"(Size) : "memory");
+    });
+  }
+
+  /// Synchronises too.
+  static SHOAL_DEVICE bool anyone(bool condition) {
+    int seen = condition ? 1 : 0;
+    at_own_barrier([&](auto barrier) {
+      asm volatile(
+          "{ .reg .pred p; setp.ne.s32 p, %0, 0; bar.red.or.pred p, %1, %2, p; selp.s32 %0, 1, 0, "
+          "p; }"
+          : "+r"(seen)
+          : "n"(barrier.value), "n"(Size)
+          : "memory");
+    });
+    return seen != 0;
+  }
+
+  /// The team must synchronise before the next call.
+  template <class Integer>
+  static SHOAL_DEVICE Integer largest_unsynchronised(Integer value) {
+    constexpr int warps = Size / warp_size;
+    __shared__ Packet<Integer, warps> of_warps[Teams];
+    value = Warp::largest(value);
+    if (Warp::rank() == 0) of_warps[number()].values[rank() / warp_size] = value;
+    sync();
+    const Packet<Integer, warps> all = of_warps[number()];
+    SHOAL_UNROLL
+    for (const Integer other : all.values) value = larger(value, other);
+    return value;
+  }
+
+  template <class Integer>
+  static SHOAL_DEVICE Integer largest(Integer value) {
+    value = largest_unsynchronised(value);
+    sync();
+    return value;
+  }
+
+ private:
+  /// A barrier's number must be a constant, or a block would claim all sixteen.
+  template <int Team = 0, class Wait>
+  static SHOAL_DEVICE void at_own_barrier(const Wait& wait) {
+    if constexpr (Team + 1 < Teams) {
+      if (number() != Team) return at_own_barrier<Team + 1>(wait);
+    }
+    wait(std::integral_constant<int, 1 + Team + (Size < Spacing ? Teams : 0)>());
+  }
+};
+
+}  // namespace shoal::detail::cuda

@@ -1,0 +1,48 @@
+// Which matrices, and which part of them, belong to a block.
+#pragma once
+
+#include <shoal/backends/cuda/thread/memory.cuh>
+#include <shoal/core/batch.hpp>
+
+namespace shoal::detail::cuda {
+
+/// A block's share: one of the `parts` of a group.
+struct BlockGroup : Group {
+  unsigned part;
+  unsigned parts;
+  /// Whether the batch has one dimension, which spares most of the arithmetic on addresses.
+  bool is_flat;
+
+  /// The first entry of a member's matrix.
+  template <class T>
+  SHOAL_DEVICE T* start_of(const MatrixBatch<T>& operand, int member = 0) const {
+    T* start = operand.data + (first.along[0] + member) * operand.member_stride();
+    if (__builtin_expect(!is_flat, false)) {
+      SHOAL_UNROLL
+      for (int d = 1; d < max_batch_rank; ++d) start += first.along[d] * operand.batch_strides[d];
+    }
+    return start;
+  }
+};
+
+/// A block for each of the `parts` of every `capacity` matrices. One launch covers those from
+/// `first_group` on.
+struct Grid {
+  BatchShape batch;
+  int capacity;
+  unsigned parts = 1;
+  Index first_group = 0;
+  bool is_flat = batch.count() == batch.extents[0];
+
+  SHOAL_DEVICE BlockGroup group() const {
+    const unsigned number = parts == 1 ? blockIdx.x : blockIdx.x / parts;
+    const unsigned part = blockIdx.x - number * parts;
+    if (__builtin_expect(!is_flat, false))
+      return {batch.group(first_group + number, capacity), part, parts, false};
+    const Index first = (first_group + number) * capacity;
+    const int size = static_cast<int>(smaller<Index>(capacity, batch.extents[0] - first));
+    return {{{{first, 0, 0, 0}}, size}, part, parts, true};
+  }
+};
+
+}  // namespace shoal::detail::cuda
