@@ -70,6 +70,12 @@ struct MatrixBatch : Matrix<T> {
   SHOAL_INLINE MatrixBatch transposed() const { return with(Matrix<T>::transposed()); }
   SHOAL_INLINE MatrixBatch adjoint() const { return with(Matrix<T>::adjoint()); }
 
+  SHOAL_INLINE MatrixBatch<const T> read_only() const {
+    MatrixBatch<const T> result{Matrix<T>::read_only(), {}};
+    for (int d = 0; d < max_batch_rank; ++d) result.batch_strides[d] = batch_strides[d];
+    return result;
+  }
+
   /// The same steps, from another first matrix.
   SHOAL_INLINE MatrixBatch with(const Matrix<T>& first) const {
     MatrixBatch result = *this;

@@ -22,7 +22,10 @@ struct __attribute__((may_alias)) Complex {
   friend SHOAL_INLINE Complex operator*(Complex a, Real b) { return {a.re * b, a.im * b}; }
   friend SHOAL_INLINE Complex operator*(Real a, Complex b) { return b * a; }
   friend SHOAL_INLINE Complex operator*(Complex a, Complex b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    Complex product = a.re * b;
+    subtract_product(product.re, a.im, b.im);
+    add_product(product.im, a.im, b.re);
+    return product;
   }
   friend SHOAL_INLINE bool operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
 

@@ -24,7 +24,9 @@ SHOAL_INLINE Complex<Real> reciprocal(Complex<Real> z) {
   const Real scale = select(size > Real(safe_to_square), Real(1 / step),
                             select(size < Real(1 / safe_to_square), Real(step), Real(1)));
   const Complex<Real> scaled = z * scale;
-  return conjugate(scaled) * reciprocal(scaled.re * scaled.re + scaled.im * scaled.im) * scale;
+  Real squared = scaled.re * scaled.re;
+  add_product(squared, scaled.im, scaled.im);
+  return conjugate(scaled) * reciprocal(squared) * scale;
 }
 
 /// A number prepared for dividing by, at the cost of two multiplications for each quotient.

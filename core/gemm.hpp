@@ -35,10 +35,14 @@ struct GemmProblem {
 
   [[nodiscard]] Index largest_extent() const { return larger(larger(c.rows, c.cols), a.cols); }
 
-  /// The same work, as Cᵀ = Bᵀ·Aᵀ if need be, such that C's columns are what lies side by side.
-  [[nodiscard]] GemmProblem row_major() const {
-    if (distance_of(c.col_stride) <= distance_of(c.row_stride)) return *this;
+  /// The same work, as Cᵀ = Bᵀ·Aᵀ.
+  [[nodiscard]] GemmProblem transposed() const {
     return {label, batch, b.transposed(), a.transposed(), c.transposed(), alpha, beta};
+  }
+
+  /// Transposed if need be, such that C's columns are what lies side by side.
+  [[nodiscard]] GemmProblem row_major() const {
+    return distance_of(c.col_stride) <= distance_of(c.row_stride) ? *this : transposed();
   }
 };
 

@@ -67,14 +67,24 @@ SHOAL_INLINE Real conjugate(Real x) {
   return x;
 }
 
+/// On a CUDA device the fusing is spelled out. Were `sum` a product too, the compiler could fuse
+/// either one, and two kernels that must agree to the bit would not.
 template <RealValue Real>
 SHOAL_INLINE void add_product(Real& sum, Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  sum = std::fma(a, b, sum);
+#else
   sum = sum + a * b;
+#endif
 }
 
 template <RealValue Real>
 SHOAL_INLINE void subtract_product(Real& sum, Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  sum = std::fma(-a, b, sum);
+#else
   sum = sum - a * b;
+#endif
 }
 
 template <RealValue Real>

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/matrices.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -33,7 +34,7 @@ cholesky_kernel(Grid grid, SHOAL_PLAN CholeskyPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem) {
-  return with_method<Family::cholesky>(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::no_pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, cholesky_kernel<Method>, problem);
   });
 }

@@ -78,14 +78,11 @@ __global__ __launch_bounds__(streaming_threads) void copy_kernel(Grid grid, Copy
   const unsigned down = plan.boxes_across == 1 ? group.part : group.part / plan.boxes_across;
   const Index row = Index{down} * plan.box.rows;
   const Index col = Index{group.part - down * plan.boxes_across} * plan.box.cols;
-  const auto corner_of = [&](const auto& operand) {
-    return group.start_of(operand) + row * operand.row_stride + col * operand.col_stride;
-  };
   const Matrix<T> extents = plan.to.operand.block(row, col, plan.box.rows, plan.box.cols);
   const Box box{group.size, static_cast<int>(extents.rows), static_cast<int>(extents.cols)};
-  plan.from.load(corner_of(plan.from.operand), box);
+  plan.from.load(group.corner_of(plan.from.operand, row, col), box);
   finish_loads();
-  plan.to.store(corner_of(plan.to.operand), box);
+  plan.to.store(group.corner_of(plan.to.operand, row, col), box);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/matrices.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 #include <shoal/core/wide_number.hpp>
 
 namespace shoal::detail::cuda {
@@ -60,7 +61,7 @@ det_kernel(Grid grid, SHOAL_PLAN DetPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const DetProblem<T>& problem) {
-  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, det_kernel<Method>, problem);
   });
 }

@@ -46,7 +46,8 @@ struct GemvPlan {
  private:
   static int pitch_for(int cols) {
     constexpr int sector = 2 * packet_size<T>;
-    return is_long(cols) ? round_up(cols, sector) + sector : odd_packets<T>(cols);
+    // Sums of the widest scalar are bound by shared memory, whose banks an odd pitch suits better.
+    return is_long(cols) && sizeof(T) < 16 ? round_up(cols, sector) + sector : odd_packets<T>(cols);
   }
 
   static int tile_bytes_for(const GemmProblem<T>& problem) {
@@ -98,14 +99,14 @@ __global__ __launch_bounds__(streaming_threads) void gemv_kernel(Grid grid, Gemv
   const Box box{group.size,
                 static_cast<int>(smaller<Index>(plan.box.rows, plan.y.rows - first_row)),
                 plan.box.cols};
-  const T* const a = group.start_of(plan.a.operand) + first_row * plan.a.operand.row_stride;
+  const T* const a = group.corner_of(plan.a.operand, first_row, 0);
   if (plan.is_long(box.cols)) {
     plan.a.template load<Route::direct>(a, box);
   } else {
     plan.a.load(a, box);
   }
   plan.x.load(group.start_of(plan.x.operand), {box.members, box.cols, 1});
-  T* const y = group.start_of(plan.y) + first_row * plan.y.row_stride;
+  T* const y = group.corner_of(plan.y, first_row, 0);
   finish_loads();
 
   const int fast_bits = plan.members_first ? plan.member_bits : plan.row_bits;

@@ -23,6 +23,12 @@ struct BlockGroup : Group {
     }
     return start;
   }
+
+  /// An entry of the first member's matrix.
+  template <class T>
+  SHOAL_DEVICE T* corner_of(const MatrixBatch<T>& operand, Index row, Index col) const {
+    return start_of(operand) + row * operand.row_stride + col * operand.col_stride;
+  }
 };
 
 /// A block for each of the `parts` of every `capacity` matrices. One launch covers those from

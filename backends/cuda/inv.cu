@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/matrices.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {

@@ -22,6 +22,8 @@ struct KernelShape {
   /// The shared memory in its tiles, and in its `__shared__` variables.
   int shared_bytes;
   int static_bytes = 0;
+
+  [[nodiscard]] int all_bytes() const { return shared_bytes + static_bytes; }
 };
 
 /// What every device gives a block without being asked.
@@ -36,24 +38,27 @@ inline int shared_bytes_of_device(int device, const char* label) {
   return bytes;
 }
 
+inline bool fits(const Queue& queue, const char* label, const KernelShape& shape) {
+  if (static_cast<std::size_t>(shape.all_bytes()) > queue.max_shared_bytes) return false;
+  return shape.all_bytes() <= default_shared_bytes ||
+         shape.all_bytes() <= shared_bytes_of_device(queue.device, label);
+}
+
 /// Runs `kernel(grid, plan)` with a block for each part of each group, or declines if a block does
 /// not fit the device.
 template <class Plan>
 std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kernel)(Grid, Plan),
                              const KernelShape& shape, Grid grid, const Plan& plan) {
-  const int needed = shape.shared_bytes + shape.static_bytes;
-  const bool must_ask = needed > default_shared_bytes;
-  const int available =
-      must_ask ? shared_bytes_of_device(queue.device, label) : default_shared_bytes;
-  if (needed > available || static_cast<std::size_t>(needed) > queue.max_shared_bytes) {
-    return std::nullopt;
-  }
+  if (!fits(queue, label, shape)) return std::nullopt;
   const Kernel chosen{Backend::cuda, shape.name};
   if (queue.choose_only) return chosen;
 
   const CudaDeviceScope device(queue.device, label);
-  if (must_ask) {  // For all of it, or another thread's smaller request could come in between.
-    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+  if (shape.all_bytes() > default_shared_bytes) {
+    // For all of it, or another thread's smaller request could come in between.
+    const int available = shared_bytes_of_device(queue.device, label);
+    check_cuda(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     available - shape.static_bytes),
                label, "asking for more shared memory");
   }

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/matrices.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -46,7 +47,7 @@ lu_kernel(Grid grid, SHOAL_PLAN LuPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
-  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, lu_kernel<Method>, problem);
   });
 }

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/linear_systems.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -74,7 +75,7 @@ lu_solve_kernel(Grid grid, SHOAL_PLAN LuSolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& problem) {
-  return with_method<Family::cholesky>(problem.factors, [&]<class Method>(Method) {
+  return with_method<Family::no_pivoting>(problem.factors, [&]<class Method>(Method) {
     return launch_method<Method>(queue, lu_solve_kernel<Method>, problem);
   });
 }

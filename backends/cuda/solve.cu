@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/linear_systems.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -36,7 +37,7 @@ solve_kernel(Grid grid, SHOAL_PLAN SolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem) {
-  return with_method<Family::lu>(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, solve_kernel<Method>, problem);
   });
 }

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/linear_systems.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -30,7 +31,7 @@ solve_triangular_kernel(Grid grid, SHOAL_PLAN SolveTriangularPlan<Method> plan) 
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem) {
-  return with_method<Family::cholesky>(problem.l, [&]<class Method>(Method) {
+  return with_method<Family::no_pivoting>(problem.l, [&]<class Method>(Method) {
     return launch_method<Method>(queue, solve_triangular_kernel<Method>, problem);
   });
 }

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/linear_systems.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -31,7 +32,7 @@ spd_solve_kernel(Grid grid, SHOAL_PLAN SpdSolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SpdSolveProblem<T>& problem) {
-  return with_method<Family::cholesky>(problem.a, [&]<class Method>(Method) {
+  return with_method<Family::no_pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, spd_solve_kernel<Method>, problem);
   });
 }

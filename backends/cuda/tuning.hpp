@@ -24,8 +24,13 @@ constexpr int size_class_order(int size_class, std::size_t scalar_bytes) {
 inline constexpr int largest_order_in_registers = 32;
 inline constexpr int panel_width = 16;
 
-/// Operations that are tuned alike. Solves from given factors go with Cholesky's.
-enum class Family { cholesky, lu, inverse };
+/// Operations that are tuned alike.
+enum class Family {
+  /// Cholesky's method, and the solves from given factors.
+  no_pivoting,
+  pivoting,
+  inverse,
+};
 
 struct SolverTuning {
   /// The threads whose registers hold a matrix, or a panel of a larger one.
@@ -41,15 +46,15 @@ template <class T>
 constexpr SolverTuning solver_tuning(Family family, int size_class) {
   // clang-format off
   constexpr SolverTuning table[][solver_size_classes][4] = {
-      {  // cholesky
+      {  // no_pivoting
           {{  1, 128, 128,  8}, {  1, 128, 128,  8}, {  1, 128, 128,  8}, {  1, 128, 128,  5}},  // 4
           {{  1,  64,  64, 10}, {  1,  32,  32, 12}, {  1,  32,  32, 12}, {  4,  32, 128,  5}},  // 8
-          {{  4,  16,  64, 10}, {  8,  16, 128,  5}, {  8,  16, 128,  5}, { 16,   8, 128,  4}},  // 16
+          {{  8,  16, 128,  7}, {  8,  16, 128,  4}, {  8,  16, 128,  5}, { 16,   8, 128,  4}},  // 16
           {{  8,   8,  64,  6}, { 16,   8, 128,  3}, { 16,   4,  64,  6}, { 32,   2,  64,  5}},  // 32
           {{ 32,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 32,   1, 128,  3}},  // 64
           {{ 32,   1, 128,  3}, { 32,   1, 256,  1}, { 32,   1, 256,  1}, { 32,   1, 256,  1}},  // 128
       },
-      {  // lu
+      {  // pivoting
           {{  1, 128, 128,  8}, {  1, 128, 128,  6}, {  1, 128, 128,  6}, {  1, 128, 128,  4}},  // 4
           {{  1,  64,  64, 10}, {  1,  32,  32, 10}, {  1,  32,  32, 10}, {  4,  32, 128,  4}},  // 8
           {{  8,   8,  64, 16}, {  8,  16, 128,  4}, {  8,   8,  64,  9}, { 16,   8, 128,  4}},  // 16
@@ -148,6 +153,9 @@ inline constexpr int copy_box_bytes = 12 * 1024;
 inline constexpr Index blocks_at_once = 512;
 /// Enough that the last few leave little of it idle.
 inline constexpr Index blocks_that_fill_a_device = 8 * blocks_at_once;
+
+/// Splitting a solve's columns among blocks repeats its factorisation, and adds two launches.
+inline constexpr Index least_rounds_to_factor_again = 8;
 
 /// How many times over a block uses a matrix that its systems share.
 constexpr int rounds_for_shared_matrix(Index groups) {

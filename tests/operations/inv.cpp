@@ -20,6 +20,25 @@ TEMPLATE_LIST_TEST_CASE("inv has a small left residual, and works in place", "[i
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("inv stays in range where the inverse does", "[inv]", Scalars) {
+  SHOAL_EACH_PATH_OF(inv, exec);
+  const Real large = precision_of<TestType>.is_single ? 0x1p70L : 0x1p530L;
+  for (const int n : kernel_orders(exec)) {
+    CAPTURE(n);
+    // The first row over the last pivot is out of range.
+    Dense a = Dense::identity(n);
+    Dense expected = a;
+    a(0, 0) = a(0, n - 1) = expected(n - 1, n - 1) = large;
+    a(n - 1, n - 1) = expected(0, 0) = 1 / large;
+    expected(0, n - 1) = -large;
+    const DeviceBatch<TestType> in_place({a});
+    const InfoBatch info(1);
+    inv(exec, in_place.matrices(), in_place.matrices(), info.scalars());
+    CHECK(info.all_zero());
+    CHECK(in_place.read()[0] == expected);
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("inv flags as lu does", "[inv]", Scalars) {
   SHOAL_EACH_PATH_OF(inv, exec);
   const Dense singular{{0, 1, 2}, {0, 3, 4}, {0, 5, 7}};

@@ -106,6 +106,20 @@ TEMPLATE_LIST_TEST_CASE("solve flags bad systems and no others", "[solve]", Scal
   }
 }
 
+TEST_CASE("one bad column among thousands flags its whole system", "[solve]") {
+  SHOAL_EACH_PATH_OF(solve, exec);
+  for (const auto [n, k] : {std::pair{3, 3000}, std::pair{34, 600}}) {
+    CAPTURE(n, k);
+    const Dense good = Dense::identity(n);
+    const Dense singular = Dense{{1, 2}, {2, 4}}.within_identity(n, 0);
+    Matrices b(4, Dense(n, k, 1));
+    b[1](n - 1, k / 2) = b[3](0, k - 1) = nan;
+    const Solved results = solved<double>(exec, {good, good, singular, singular}, b);
+    CHECK(results.info == std::vector<int>{0, -1, 2, -1});
+    for (int i = 0; i < 4; ++i) CHECK(results.x[i] == Dense(n, k, i == 0 ? 1 : nan));
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("a broadcast matrix solves as its copies would", "[solve]", Scalars) {
   SHOAL_EACH_PATH_OF(solve, exec);
   Generator generate(precision_of<TestType>);

@@ -51,4 +51,21 @@ TEMPLATE_LIST_TEST_CASE("a kernel that needs more shared memory than there is de
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("on a small device, the batch count does not decide the backend", "[cuda]",
+                        Scalars) {
+  const auto exec = dry_run(limit_shared_memory(Exec(), std::size_t{64} << 10));
+  for (const int n : {16, 32, 64, 128}) {
+    const auto backends_for = [&](int count) {
+      const Kokkos::View<TestType***, Kokkos::LayoutRight> a("A", count, n, n), c("C", count, n, n);
+      const Kokkos::View<TestType***, Kokkos::LayoutLeft> left("left", count, n, n);
+      const Kokkos::View<TestType**, Kokkos::LayoutRight> shared("shared", n, n), x("x", count, n);
+      const Kokkos::View<int*> info("info", count);
+      return std::vector{gemm(exec, a, a, c).backend, gemm(exec, a, a, left).backend,
+                         solve(exec, broadcast(shared), x, x, info).backend};
+    };
+    CAPTURE(n);
+    CHECK(backends_for(1) == backends_for(n < 128 ? 520 : 130));
+  }
+}
+
 }  // namespace shoal::test

@@ -129,4 +129,19 @@ TEST_CASE("a shared matrix serves several rounds of vectors in each block", "[sh
 }
 #endif
 
+TEMPLATE_LIST_TEST_CASE("a shared matrix with very long rows treats one vector as it does two",
+                        "[shared]", Scalars) {
+  constexpr int n = 4100;
+  Generator generate(precision_of<TestType>);
+  const DeviceBatch<TestType> a(generate.general(1, 3, n));
+  const Dense x = generate.general(n, 1);
+  const auto first_of = [&](int count) {
+    const DeviceBatch<TestType> y(count, 3, 1);
+    const DeviceBatch<TestType> copies(Matrices(count, x));
+    gemv(Exec(), a.matrices(), copies.vectors(), y.vectors());
+    return y.read()[0];
+  };
+  CHECK(first_of(1) == first_of(2));
+}
+
 }  // namespace shoal::test

@@ -1,7 +1,8 @@
 // Right-hand sides that pass through shared memory, a thread to a column.
 #pragma once
 
-#include <shoal/backends/cuda/block/solve_operands.cuh>
+#include <shoal/backends/cuda/block/split_verdict.cuh>
+#include <shoal/backends/cuda/block/warps.cuh>
 
 namespace shoal::detail::cuda {
 
@@ -18,7 +19,7 @@ class Columns {
       : shares_matrix_(given.shares_matrix),
         permutes_last_(given.permutes_last),
         matrices_(matrices),
-        round_(round_for(given)),
+        round_(round_for(given, memory)),
         column_bits_(bits_for(round_.cols)),
         work_(columns_tile(memory)),
         b_(given.b, Steps::permutes ? columns_tile(memory) : work_, round_, Method::threads),
@@ -30,11 +31,17 @@ class Columns {
 
   [[nodiscard]] Grid grid(const BatchShape& batch) const {
     const Index groups = batch.group_count(round_.members);
-    // A verdict on B needs all of its columns in one block.
-    const Index most_parts = Steps::screens ? 1 : divide_rounding_up(x_.operand.cols, round_.cols);
+    const Index rounds = divide_rounding_up(x_.operand.cols, round_.cols);
+    const Index most_parts =
+        Steps::screens ? larger<Index>(1, rounds / least_rounds_to_factor_again) : rounds;
     const Index parts = std::clamp<Index>(blocks_that_fill_a_device / groups, 1, most_parts);
     return {batch, round_.members * (shares_matrix_ ? rounds_for_shared_matrix(groups) : 1),
             static_cast<unsigned>(parts)};
+  }
+
+  /// The operands that a verdict applies to.
+  [[nodiscard]] SolveOperands<T> results(const BatchShape& batch) const {
+    return {.batch = batch, .a = {}, .b = {}, .x = x_.operand, .info = info_};
   }
 
   /// Starts loading the first round.
@@ -42,7 +49,7 @@ class Columns {
     load_round(group, 0, first_column(group));
   }
 
-  /// Takes all of the block's columns through `sweeps(solve)`, and writes X and `info`. Each team
+  /// Takes all of the block's columns through `sweeps`, and writes X and `info`. Each team
   /// gives the verdict on its own matrix.
   template <class Sweeps>
   SHOAL_DEVICE void solve(const BlockGroup& group, const Matrices<Method>& factors,
@@ -56,7 +63,7 @@ class Columns {
     }
     for (int first_member = 0; first_member < group.size; first_member += round_.members) {
       if constexpr (Steps::screens)
-        for_own_members(round_.members, [&](int member) { b_not_finite_.data()[member] = 0; });
+        for_own_places(round_.members, [&](int member) { b_not_finite_.data()[member] = 0; });
       bool any_flagged = false;
       Index column = first_column(group);
       do {
@@ -74,21 +81,24 @@ class Columns {
       // Afterwards, because B's last column can still flag a system.
       if (any_flagged) fill_flagged_with_nan(group, first_member);
       if constexpr (Steps::screens) {
-        for_own_members(smaller(round_.members, group.size - first_member), [&](int member) {
-          *group.start_of(info_, first_member + member) = info_of(member);
+        for_own_places(smaller(round_.members, group.size - first_member), [&](int member) {
+          int* const info = group.start_of(info_, first_member + member);
+          if (group.parts > 1) return merge_verdict(info, info_of(member));
+          *info = info_of(member);
         });
       }
     }
   }
 
  private:
-  static Box round_for(const SolveOperands<T>& given) {
+  static Box round_for(const SolveOperands<T>& given, const SharedMemory& memory) {
     const auto covering = [](Index count, int limit) {
       return 1 << bits_for(smaller<Index>(count, limit));
     };
-    const int columns = covering(given.x.cols, Method::threads);
-    const int most_members =
-        given.shares_matrix ? larger(Method::members, Method::threads / columns) : Method::members;
+    const int columns = covering(given.x.cols, memory.is_scarce() ? 2 : Method::threads);
+    const int most_members = given.shares_matrix && !memory.is_scarce()
+                                 ? larger(Method::members, Method::threads / columns)
+                                 : Method::members;
     const int members =
         Method::is_blocked ? Method::members : covering(given.batch.extents[0], most_members);
     return {members, static_cast<int>(given.x.rows), Method::columns_at_once(columns, members)};
@@ -115,10 +125,10 @@ class Columns {
   }
 
   template <class Visit>
-  static SHOAL_DEVICE void for_own_members(int count, const Visit& visit) {
+  static SHOAL_DEVICE void for_own_places(int count, const Visit& visit) {
 #pragma unroll 1
-    for (int member = static_cast<int>(threadIdx.x); member < count; member += Method::threads)
-      visit(member);
+    for (int place = static_cast<int>(threadIdx.x); place < count; place += Method::threads)
+      visit(place);
   }
 
   SHOAL_DEVICE int info_of(int member) const {
@@ -223,19 +233,20 @@ class Columns {
 
   SHOAL_DEVICE void fill_flagged_with_nan(const BlockGroup& group, int first_member) const {
     __syncthreads();
-    for_own_members(smaller(round_.members, group.size - first_member), [&](int member) {
-      if (info_of(member) == 0) return;
+#pragma unroll 1
+    for (int member = 0; member < smaller(round_.members, group.size - first_member); ++member) {
+      if (info_of(member) == 0) continue;
       for (Index first = first_column(group); first < x_.operand.cols;
            first += column_step(group)) {
-        Matrix<T> x = x_.operand.block(0, first, order(), round_.cols);
-        x.data = corner(x_.operand, group, first_member + member, first);
-#pragma unroll 1
-        for (int j = 0; j < x.cols; ++j) {
-#pragma unroll 1
-          for (int i = 0; i < order(); ++i) x(i, j) = not_a_number<T>();
-        }
+        T* const x = corner(x_.operand, group, first_member + member, first);
+        for_own_places(order() << column_bits_, [&](int place) {
+          const int i = place >> column_bits_;
+          const int j = place - (i << column_bits_);
+          if (first + j < x_.operand.cols)
+            x[i * x_.operand.row_stride + j * x_.operand.col_stride] = not_a_number<T>();
+        });
       }
-    });
+    }
     __syncthreads();
   }
 

@@ -73,7 +73,6 @@ struct InPanels : MethodShape<T, Kind, SizeClass> {
         });
         if constexpr (is_wanted<Origins>) follow_origins(panel, origins + first, first == 0);
         row_moves().record(panel, 0);
-        panel.store(corner);
       }
       Team::sync();
       move_rows(a.from(first, 0), first, n, [&](int j, T(&top)[width]) {

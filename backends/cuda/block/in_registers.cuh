@@ -56,7 +56,6 @@ struct InRegisters : MethodShape<T, Kind, SizeClass> {
       Rows panel(a, m);
       eliminate(panel, smaller(m, n), a, record_pivot);
       if constexpr (is_wanted<Origins>) record_origins(panel, origins);
-      panel.store(a);
     }
     Team::sync();
   }

@@ -21,8 +21,18 @@ class LinearSystems {
         vectors_(given),
         columns_(columns_for(given, memory)) {}
 
-  [[nodiscard]] Grid grid(const BatchShape& batch) const {
-    return by_vectors_ ? vectors_.grid(batch) : columns_.grid(batch);
+  template <class Launch>
+  void around_launch(const Queue& queue, const char* label, const BatchShape& batch,
+                     const Launch& launch) const {
+    const Grid grid = by_vectors_ ? vectors_.grid(batch) : columns_.grid(batch);
+    if constexpr (Steps::screens) {
+      if (grid.parts > 1) {
+        clear_verdicts(queue, label, columns_.results(batch));
+        launch(grid);
+        return spread_verdicts(queue, label, columns_.results(batch), grid.parts);
+      }
+    }
+    launch(grid);
   }
 
   SHOAL_INLINE const Matrices<Method>& matrices() const { return matrices_; }

@@ -1,38 +1,14 @@
-// The matrices that a block factors or solves with: choosing a method, staging and screening.
+// The matrices that a block factors or solves with: staging and screening.
 #pragma once
 
 #include <shoal/backends/cuda/block/fixed_transfer.cuh>
-#include <shoal/backends/cuda/block/in_panels.cuh>
-#include <shoal/backends/cuda/block/in_registers.cuh>
+#include <shoal/backends/cuda/block/method.cuh>
+#include <shoal/backends/cuda/block/row_numbers.cuh>
 #include <shoal/backends/cuda/launch.cuh>
+#include <shoal/backends/cuda/thread/size_key.cuh>
 #include <shoal/core/info.hpp>
 
 namespace shoal::detail::cuda {
-
-/// Calls `run(Method)` with the smallest size class that holds A's matrices, or declines.
-template <Family Kind, int SizeClass = 0, class T, class Run>
-std::optional<Kernel> with_method(const Matrix<const T>& a, const Run& run) {
-  if constexpr (SizeClass == solver_size_classes) {
-    return std::nullopt;
-  } else {
-    constexpr int order = size_class_order(SizeClass, sizeof(T));
-    if (a.shorter_side() == 0) return std::nullopt;
-    if (larger(a.rows, a.cols) > order) return with_method<Kind, SizeClass + 1>(a, run);
-    return run(std::conditional_t<order <= largest_order_in_registers,
-                                  InRegisters<T, Kind, SizeClass>, InPanels<T, Kind, SizeClass>>{});
-  }
-}
-
-/// Lays out a kernel's shared memory by constructing its Plan, and launches it.
-template <class Method, class Plan, class Problem>
-std::optional<Kernel> launch_method(const Queue& queue, void (*kernel)(Grid, Plan),
-                                    const Problem& problem) {
-  SharedMemory memory;
-  const Plan plan(problem, memory);
-  return launch(queue, problem.label, kernel,
-                {Method::name, Method::threads, memory.bytes(), Method::static_bytes},
-                plan.grid(problem.batch), plan);
-}
 
 /// What a factorisation found. The factors are those of the matrix times 2^−exponent.
 struct Verdict {
@@ -56,7 +32,12 @@ class Matrices {
       : source_(a, memory.tile<T>(members, Method::padded(static_cast<int>(a.rows)), Method::pitch),
                 {members, static_cast<int>(a.rows), static_cast<int>(a.cols)}) {}
 
-  [[nodiscard]] static Grid grid(const BatchShape& batch) { return {batch, Method::members}; }
+  /// Calls `launch(grid)`, and queues whatever else the plan needs.
+  template <class Launch>
+  static void around_launch(const Queue& /*queue*/, const char* /*label*/, const BatchShape& batch,
+                            const Launch& launch) {
+    launch(Grid{batch, Method::members});
+  }
 
   /// The way to an output of the same shape.
   [[nodiscard]] Output output(const MatrixBatch<T>& operand) const {
@@ -110,6 +91,7 @@ class Matrices {
     const auto largest = largest_entry();
     const int exponent = largest.is_finite() ? largest.excess_exponent() : 0;
     if (Team::anyone(exponent != 0)) {
+      Team::sync();
       const auto factor = power_of_two<RealOf<T>>(-exponent);
       for_each_entry([&](int i, int j) { own().set(i, j, own()(i, j) * factor); });
       Team::sync();
@@ -171,24 +153,5 @@ class Matrices {
 
   FixedTransfer<const T, Shape, Route::direct> source_;
 };
-
-/// A vector of row numbers for each of a block's matrices.
-template <class Method>
-Tile<int> row_numbers(SharedMemory& memory, int members = Method::members) {
-  return memory.tile<int>(members, Method::order, 1);
-}
-
-/// Calls `visit(member, k)` for the first `count` row numbers of `members` matrices, with the whole
-/// block, and neighbouring threads on neighbouring k.
-template <class Method, class Visit>
-SHOAL_DEVICE void for_each_row_number(int members, int count, const Visit& visit) {
-  SHOAL_UNROLL
-  for (int first = 0; first < Method::members * Method::order; first += Method::threads) {
-    const unsigned place = first + threadIdx.x;
-    const int member = static_cast<int>(place / Method::order);
-    const int k = static_cast<int>(place % Method::order);
-    if (member < members && k < count) visit(member, k);
-  }
-}
 
 }  // namespace shoal::detail::cuda

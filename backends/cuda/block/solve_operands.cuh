@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/backends/cuda/block/matrices.cuh>
+#include <shoal/backends/cuda/thread/substitution.cuh>
 
 namespace shoal::detail::cuda {
 

@@ -46,9 +46,15 @@ struct Tile {
   }
 };
 
+/// Whether a plan may spend shared memory on speed.
+enum class Supply { ample, scarce };
+
 /// Hands out the shared memory of a kernel's blocks, aligned to packets.
 class SharedMemory {
  public:
+  explicit SharedMemory(Supply supply = Supply::ample) : supply_(supply) {}
+
+  [[nodiscard]] bool is_scarce() const { return supply_ == Supply::scarce; }
   template <class T>
   Tile<T> tile(int members, int rows, int row_pitch) {
     return tile_with_pitches<T>(members, odd_packets<T>(rows * row_pitch), row_pitch);
@@ -70,6 +76,7 @@ class SharedMemory {
   [[nodiscard]] int bytes() const { return bytes_; }
 
  private:
+  Supply supply_;
   int bytes_ = 0;
 };
 

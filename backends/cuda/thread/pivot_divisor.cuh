@@ -2,12 +2,11 @@
 
 #include <shoal/backends/cuda/thread/reciprocal.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
-#include <shoal/core/divisor.hpp>
 
 namespace shoal::detail::cuda {
 
-/// Divides by a pivot of any size, without a branch. A zero pivot counts as some other number, as
-/// only zeros lie below it.
+/// Divides by a pivot of any size, without a branch. A zero pivot counts as a tiny number, so the
+/// zeros below it stay zeros.
 template <class T>
 class PivotDivisor {
   using Real = RealOf<T>;
@@ -43,24 +42,6 @@ class PivotDivisor {
   Real scale_;
   T scaled_;
   T inverse_;
-};
-
-/// Finishes a row that Gauss-Jordan elimination left, for a matrix that was scaled by 2^−exponent.
-template <class T>
-class RowOfInverse {
- public:
-  SHOAL_DEVICE RowOfInverse(T pivot, int exponent)
-      : pivot_(pivot),
-        before_(power_of_two<RealOf<T>>(-larger(exponent, 0))),
-        after_(power_of_two<RealOf<T>>(-smaller(exponent, 0))) {}
-
-  /// Scaling down comes first and scaling up last, so that no step overflows.
-  SHOAL_DEVICE T operator()(T entry) const { return pivot_.divide(entry * before_) * after_; }
-
- private:
-  Divisor<T> pivot_;
-  RealOf<T> before_;
-  RealOf<T> after_;
 };
 
 }  // namespace shoal::detail::cuda

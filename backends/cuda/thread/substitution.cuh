@@ -6,7 +6,7 @@
 
 namespace shoal::detail::cuda {
 
-/// A triangle's diagonal, prepared for dividing by. Without entries, it is all ones.
+/// A triangle's diagonal, prepared for dividing by.
 template <class T>
 struct Diagonal {
   Divisor<T>* entries = nullptr;

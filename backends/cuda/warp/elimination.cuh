@@ -1,43 +1,48 @@
 // Elimination with partial pivoting, on a panel in registers. Each step shows the pivot's row to
-// the team through `scratch`, in the row where it belongs. It calls `on_pivot(step, position)` with
-// where that row stood.
+// the team through shared memory, in the row where it belongs. It calls `on_pivot(step, position)`
+// with where that row stood.
 #pragma once
 
 #include <shoal/backends/cuda/thread/pivot_divisor.cuh>
+#include <shoal/backends/cuda/thread/row_of_inverse.cuh>
 #include <shoal/backends/cuda/warp/pivot_search.cuh>
 
 namespace shoal::detail::cuda {
 
-/// Leaves L and U in the first `steps` columns and rows.
+/// Replaces a matrix, which the panel was loaded from, with L and U after `steps` steps.
+///
+/// A row is final where it was published. What its lane computes from then on is never used, which
+/// costs less than telling finished rows from the others.
 template <class Rows, class T, class OnPivot>
-SHOAL_DEVICE void eliminate(Rows& panel, int steps, const SharedMatrix<T>& scratch,
+SHOAL_DEVICE void eliminate(Rows& panel, int steps, const SharedMatrix<T>& matrix,
                             const OnPivot& on_pivot) {
   SHOAL_UNROLL
   for (int k = 0; k < Rows::width; ++k) {
     // The test comes after the search, which can then overlap the last step's arithmetic.
-    const auto pivot = publish_pivot_row(panel, k, k, scratch.row(k));
+    const auto pivot = publish_pivot_row(panel, k, k, matrix.row(k));
     if (k >= steps) break;
     on_pivot(k, pivot.position);
     panel.exchange(k, pivot.position);
 
     T pivot_row[Rows::width];
-    read_packets(pivot_row, scratch.row(k), k);
+    read_packets(pivot_row, matrix.row(k), k);
     const PivotDivisor<T> divisor(pivot_row[k], pivot.size);
-    T multipliers[Rows::rows_per_lane];
     SHOAL_UNROLL
-    for (int r = 0; r < Rows::rows_per_lane; ++r) {
-      const T quotient = divisor.divide(panel.rows[r][k]);
-      const bool is_below = panel.positions[r] > k;
-      multipliers[r] = is_below ? quotient : T(0);
-      if (is_below) panel.rows[r][k] = quotient;
-    }
+    for (auto& row : panel.rows) row[k] = divisor.divide(row[k]);
     SHOAL_UNROLL
     for (int j = k + 1; j < Rows::width; ++j) {
       SHOAL_UNROLL
-      for (int r = 0; r < Rows::rows_per_lane; ++r) {
-        subtract_product(panel.rows[r][j], multipliers[r], pivot_row[j]);
-      }
+      for (auto& row : panel.rows) subtract_product(row[j], row[k], pivot_row[j]);
     }
+  }
+
+  // The packets that were not published. Those of an absent row end before they begin.
+  Rows::Team::sync();
+  SHOAL_UNROLL
+  for (int r = 0; r < Rows::rows_per_lane; ++r) {
+    const int position = panel.positions[r];
+    const int end = position < steps ? position - (packet_size<T> - 1) : Rows::width;
+    write_packets(matrix.row(position), panel.rows[r], 0, end);
   }
 }
 
@@ -76,6 +81,8 @@ SHOAL_DEVICE void eliminate_both_ways(Rows& panel, int first, int steps,
     for (int r = 0; r < Rows::rows_per_lane; ++r) {
       panel.rows[r][Rows::width - 1] = panel.positions[r] == position ? T(1) : -multipliers[r];
     }
+    const RealOf<T> scale = scale_for_row(pivot_row[0]);
+    if (__builtin_expect(scale != 1, false)) panel.scale_row(position, scale);
   }
 }
 

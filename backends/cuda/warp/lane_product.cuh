@@ -20,8 +20,6 @@ class LaneProduct {
   static constexpr int blocks = Rows / side / lanes_down;
 
  public:
-  static constexpr int lanes = LaneCount;
-
   /// Adds or subtracts the next `product_step` terms of A·B.
   template <Sign Which, class A, class B>
   SHOAL_DEVICE void accumulate(const A& a, const B& b) {

@@ -9,7 +9,6 @@ namespace shoal::detail::cuda {
 /// turn, and never leave their lane: exchanging two rows only exchanges their positions.
 template <class T, class LaneTeam, int Height, int Width>
 struct Panel {
-  using Scalar = T;
   using Team = LaneTeam;
   static constexpr int height = Height;
   static constexpr int width = Width;
@@ -40,6 +39,14 @@ struct Panel {
     for (int& position : positions) {
       const int other = position == first ? second : position;
       position = position == second ? first : other;
+    }
+  }
+
+  SHOAL_DEVICE void scale_row(int position, RealOf<T> factor) {
+    SHOAL_UNROLL
+    for (int r = 0; r < rows_per_lane; ++r) {
+      SHOAL_UNROLL
+      for (T& entry : rows[r]) entry = entry * (positions[r] == position ? factor : 1);
     }
   }
 

@@ -36,8 +36,6 @@ class TensorProduct {
   static constexpr int im = is_complex<T> ? 1 : 0;
 
  public:
-  static constexpr int lanes = warp_size;
-
   template <Sign Which, class A, class B>
   SHOAL_DEVICE void accumulate(const A& a, const B& b) {
     T right[tiles_across];
