@@ -108,7 +108,7 @@ TEMPLATE_LIST_TEST_CASE("solve flags bad systems and no others", "[solve]", Scal
 
 TEST_CASE("one bad column among thousands flags its whole system", "[solve]") {
   SHOAL_EACH_PATH_OF(solve, exec);
-  for (const auto [n, k] : {std::pair{3, 3000}, std::pair{34, 600}}) {
+  for (const auto& [n, k] : {std::pair{3, 3000}, std::pair{34, 600}}) {
     CAPTURE(n, k);
     const Dense good = Dense::identity(n);
     const Dense singular = Dense{{1, 2}, {2, 4}}.within_identity(n, 0);
