@@ -27,6 +27,7 @@ struct Warps {
   }
 
   static SHOAL_DEVICE void sync() {
+    if (is_whole_block) return __syncthreads();
     at_own_barrier([](auto barrier) {
       asm volatile("bar.sync %0, %1;" ::"n"(barrier.value), "n"(Size) : "memory");
     });
@@ -34,6 +35,7 @@ struct Warps {
 
   /// Synchronises too.
   static SHOAL_DEVICE bool anyone(bool condition) {
+    if (is_whole_block) return __syncthreads_or(condition) != 0;
     int seen = condition ? 1 : 0;
     at_own_barrier([&](auto barrier) {
       asm volatile(
@@ -46,28 +48,27 @@ struct Warps {
     return seen != 0;
   }
 
-  /// The team must synchronise before the next call.
+  /// Shows every thread a value from each warp. The team must synchronise before the next call.
   template <class Integer>
-  static SHOAL_DEVICE Integer largest_unsynchronised(Integer value) {
-    constexpr int warps = Size / warp_size;
-    __shared__ Packet<Integer, warps> of_warps[Teams];
-    value = Warp::largest(value);
+  static SHOAL_DEVICE auto from_each_warp(Integer value) {
+    __shared__ Packet<Integer, Size / warp_size> of_warps[Teams];
     if (Warp::rank() == 0) of_warps[number()].values[rank() / warp_size] = value;
     sync();
-    const Packet<Integer, warps> all = of_warps[number()];
-    SHOAL_UNROLL
-    for (const Integer other : all.values) value = larger(value, other);
-    return value;
+    return of_warps[number()];
   }
 
   template <class Integer>
   static SHOAL_DEVICE Integer largest(Integer value) {
-    value = largest_unsynchronised(value);
+    const auto of_warps = from_each_warp(Warp::largest(value));
     sync();
+    SHOAL_UNROLL
+    for (const Integer other : of_warps.values) value = larger(value, other);
     return value;
   }
 
  private:
+  static constexpr bool is_whole_block = Size == Spacing && Teams == 1;
+
   /// A barrier's number must be a constant, or a block would claim all sixteen.
   template <int Team = 0, class Wait>
   static SHOAL_DEVICE void at_own_barrier(const Wait& wait) {

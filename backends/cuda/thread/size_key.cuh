@@ -15,6 +15,12 @@ SHOAL_DEVICE int size_key(Complex<Real> z) {
   return larger(size_key(z.re), size_key(z.im));
 }
 
+/// The key of `pivot_size(x)`.
+template <class T>
+SHOAL_DEVICE int pivot_key(T x) {
+  return is_complex<T> ? size_key(pivot_size(x)) : size_key(x);
+}
+
 /// All the bits of |x|.
 SHOAL_DEVICE int exact_size_key(float x) { return size_key(x); }
 SHOAL_DEVICE long long exact_size_key(double x) { return __double_as_longlong(x) & INT64_MAX; }

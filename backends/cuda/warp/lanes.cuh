@@ -51,12 +51,6 @@ struct Lanes {
     }
     return value;
   }
-
-  /// Only a team of several warps saves anything by this.
-  template <class Integer>
-  static SHOAL_DEVICE Integer largest_unsynchronised(Integer value) {
-    return largest(value);
-  }
 };
 
 using Warp = Lanes<warp_size>;

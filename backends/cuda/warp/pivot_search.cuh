@@ -34,65 +34,77 @@ __device__ __noinline__ int find_pivot_exactly(Candidates<Real, Count> own, int 
       position = own.positions[r];
     }
   }
+  Team::sync();
   return -Team::largest(largest == Team::largest(largest) ? -position : -INT32_MAX);
 }
 
-/// Finds LAPACK's pivot for a column, among the rows from `first_position` on, and writes that
-/// row's entries from this column on to `published`. The team is synchronised afterwards.
+/// The largest of some keys, and whether another differs from it in the low bits alone.
+struct Leader {
+  int key;
+  bool is_close;
+};
+
+template <class Team, int LowBits, int Count>
+SHOAL_DEVICE Leader leader_among(const int (&keys)[Count]) {
+  int best = keys[0];
+  SHOAL_UNROLL
+  for (const int key : keys) best = larger(best, key);
+  best = Team::largest(best);
+  bool is_close = false;
+  SHOAL_UNROLL
+  for (const int key : keys) is_close |= key < best && key >= (best & ~LowBits);
+  return {best, is_close};
+}
+
+/// Finds LAPACK's pivot for a column, among the rows from `first_position` on.
 ///
 /// A row's position takes the place of the last bits of its size, so that one reduction finds both.
 /// Only if those bits could have mattered does the exact search follow.
-template <class Rows, class T, class Real = RealOf<T>>
-SHOAL_DEVICE Pivot<Real> publish_pivot_row(const Rows& panel, int column, int first_position,
-                                           T* published) {
+template <class Rows>
+SHOAL_DEVICE auto find_pivot(const Rows& panel, int column, int first_position) {
   using Team = typename Rows::Team;
+  using Near = Lanes<smaller(Team::size, warp_size)>;
+  using Real = decltype(pivot_size(panel.rows[0][0]));
   constexpr int count = Rows::rows_per_lane;
   constexpr int position_bits = Rows::height <= warp_size ? warp_size - 1 : 127;
+  constexpr int close_bit = Team::size > warp_size ? position_bits + 1 : 0;
+  constexpr int low_bits = position_bits | close_bit;
   static_assert(Rows::height <= position_bits + 1);
 
+  Candidates<Real, count> own;
   int keys[count];
-  int best = -1;
   SHOAL_UNROLL
   for (int r = 0; r < count; ++r) {
-    const T entry = panel.rows[r][column];
-    const int size =
-        (is_complex<T> ? size_key(pivot_size(entry)) : size_key(entry)) & ~position_bits;
+    own.sizes[r] = pivot_size(panel.rows[r][column]);
+    own.positions[r] = panel.positions[r];
+    const int size = pivot_key(panel.rows[r][column]) & ~low_bits;
     keys[r] = panel.positions[r] >= first_position ? size | panel.positions[r] : -1;
-    best = larger(best, keys[r]);
   }
-  best = Team::largest_unsynchronised(best);
+  Leader leader = leader_among<Near, low_bits>(keys);
+  leader.is_close = Near::anyone(leader.is_close);
+  if constexpr (Team::size > warp_size) {
+    const auto of_warps = Team::from_each_warp(leader.key | (leader.is_close ? close_bit : 0));
+    leader = leader_among<Lanes<1>, low_bits>(of_warps.values);
+    leader.is_close |= leader.key >= 0 && (leader.key & close_bit) != 0;
+  }
+  const int position = __builtin_expect(leader.is_close, false)
+                           ? find_pivot_exactly<Team>(own, first_position)
+                           : leader.key & position_bits;
+  return Pivot<Real>{position, {leader.key}};
+}
 
-  bool is_close = false;
+/// Finds the pivot, and writes its row's entries from that column on to `published`. The team is
+/// synchronised afterwards.
+template <class Rows, class T>
+SHOAL_DEVICE Pivot<RealOf<T>> publish_pivot_row(const Rows& panel, int column, int first_position,
+                                                T* published) {
+  const auto pivot = find_pivot(panel, column, first_position);
   SHOAL_UNROLL
-  for (const int key : keys) is_close |= key < best && key >= (best & ~position_bits);
-  int position = best & position_bits;
-  // A warp votes at no cost, but several would need one barrier more: they publish first instead.
-  constexpr bool votes_first = Team::size <= warp_size;
-  const auto publish = [&] {
-    SHOAL_UNROLL
-    for (int r = 0; r < count; ++r) {
-      if (panel.positions[r] == position) write_packets(published, panel.rows[r], column);
-    }
-  };
-  if (!votes_first) publish();
-  if (__builtin_expect(Team::anyone(is_close), false)) {
-    Candidates<Real, count> own;
-    SHOAL_UNROLL
-    for (int r = 0; r < count; ++r) {
-      own.sizes[r] = pivot_size(panel.rows[r][column]);
-      own.positions[r] = panel.positions[r];
-    }
-    position = find_pivot_exactly<Team>(own, first_position);
-    if (!votes_first) {
-      publish();
-      Team::sync();
-    }
+  for (int r = 0; r < Rows::rows_per_lane; ++r) {
+    if (panel.positions[r] == pivot.position) write_packets(published, panel.rows[r], column);
   }
-  if (votes_first) {
-    publish();
-    Team::sync();
-  }
-  return {position, {best}};
+  Rows::Team::sync();
+  return pivot;
 }
 
 }  // namespace shoal::detail::cuda
