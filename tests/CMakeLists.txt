@@ -66,7 +66,8 @@ set(shoal_test_sources
   promises/reproducibility.cpp
   promises/shared_matrix.cpp
   promises/views.cpp
-  promises/wide_offsets.cpp)
+  promises/wide_offsets.cpp
+  promises/every_kernel.cpp)
 if(shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/cuda_streams.cpp)
 endif()
