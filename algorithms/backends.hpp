@@ -11,6 +11,7 @@
 #endif
 #if SHOAL_ENABLE_OPENMP
 #include <shoal/backends/openmp/backend.hpp>
+#include <shoal/core/kokkos/host_workspace.hpp>
 #endif
 
 namespace shoal::detail {
@@ -23,13 +24,18 @@ inline cuda::Queue queue_for(const Launch<Kokkos::Cuda>& launch) {
 #endif
 
 #if SHOAL_ENABLE_OPENMP
+inline openmp::Queue host_queue(int threads, bool choose_only) {
+  openmp::require_instruction_set();
+  return {threads, choose_only, HostWorkspace::borrow, max_workspace_bytes};
+}
+
 inline openmp::Queue queue_for(const Launch<Kokkos::OpenMP>& launch) {
-  return {launch.space.concurrency(), launch.choose_only};
+  return host_queue(launch.space.concurrency(), launch.choose_only);
 }
 
 #ifdef KOKKOS_ENABLE_SERIAL
 inline openmp::Queue queue_for(const Launch<Kokkos::Serial>& launch) {
-  return {1, launch.choose_only};
+  return host_queue(1, launch.choose_only);
 }
 #endif
 #endif

@@ -43,18 +43,29 @@ enum class Arithmetic {
   squares,
 };
 
+inline constexpr int headroom_bits = 8;
+
+/// A matrix whose largest entry lies strictly between these needs no scaling.
+template <Arithmetic Kind, std::floating_point Real>
+struct UsualSizes {
+  using Range = Limits<Real>;
+  static constexpr Real headroom = 1 << headroom_bits;
+  static constexpr bool sums = Kind == Arithmetic::sums;
+  static constexpr Real above =
+      sums ? Range::smallest_normal / (Range::epsilon * Range::epsilon) : 1 / headroom;
+  static constexpr Real below = sums ? 1 / (headroom * Range::smallest_normal) : headroom;
+};
+
 /// The power of two to divide a matrix by, given its largest entry. Usually zero.
 template <Arithmetic Kind, class Real>
 SHOAL_INLINE int exponent_to_remove(Real largest) {
-  using Range = Limits<Real>;
-  constexpr int headroom_bits = 8;
-  constexpr Real headroom = 1 << headroom_bits;
+  constexpr Real above = UsualSizes<Kind, Real>::above;
+  constexpr Real below = UsualSizes<Kind, Real>::below;
   if constexpr (Kind == Arithmetic::sums) {
-    if (largest > 1 / (headroom * Range::smallest_normal)) return headroom_bits;
-    constexpr Real least = Range::smallest_normal / (Range::epsilon * Range::epsilon);
-    return largest == 0 || largest > least ? 0 : exponent_of(largest) - exponent_of(least);
+    if (largest > below) return headroom_bits;
+    return largest == 0 || largest > above ? 0 : exponent_of(largest) - exponent_of(above);
   } else {
-    return 1 / headroom < largest && largest < headroom ? 0 : exponent_of(largest);
+    return above < largest && largest < below ? 0 : exponent_of(largest);
   }
 }
 

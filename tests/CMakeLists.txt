@@ -58,6 +58,7 @@ set(shoal_test_sources
   operations/svd.cpp
   operations/throw_if_flagged.cpp
   promises/batches.cpp
+  promises/every_kernel.cpp
   promises/in_kernel.cpp
   promises/kernel_choice.cpp
   promises/misuse.cpp
@@ -66,8 +67,10 @@ set(shoal_test_sources
   promises/reproducibility.cpp
   promises/shared_matrix.cpp
   promises/views.cpp
-  promises/wide_offsets.cpp
-  promises/every_kernel.cpp)
+  promises/wide_offsets.cpp)
+if(SHOAL_ENABLE_OPENMP AND NOT shoal_kokkos_has_CUDA)
+  list(APPEND shoal_test_sources promises/threads.cpp)
+endif()
 if(shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/cuda_streams.cpp)
 endif()
@@ -85,13 +88,21 @@ set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 # Its kernels are worth optimising, as a user's would be.
 set_source_files_properties(promises/in_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
-# One CTest test for each file. Three threads split the batches unevenly.
-foreach(source IN LISTS shoal_test_sources)
-  cmake_path(GET source STEM name)
-  add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${name}]~[.]")
+function(shoal_test_of_file name file threads)
+  add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${file}]~[.]")
   set_tests_properties(${name} PROPERTIES
-                       ENVIRONMENT "OMP_NUM_THREADS=3;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive"
-                       FAIL_REGULAR_EXPRESSION "No tests ran" LABELS library)
+    ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive"
+    FAIL_REGULAR_EXPRESSION "No tests ran" LABELS library)
+endfunction()
+
+foreach(source IN LISTS shoal_test_sources)
+  cmake_path(GET source STEM file)
+  if(file STREQUAL "threads")
+    shoal_test_of_file(threads_2 threads 2)
+    shoal_test_of_file(threads_5 threads 5)
+  else()
+    shoal_test_of_file(${file} ${file} 3)  # Three threads split the batches unevenly.
+  endif()
 endforeach()
 
 add_executable(shoal_test_finalize promises/finalize.cpp)

@@ -1,11 +1,41 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_library(shoal_openmp OBJECT cholesky.cpp gemm.cpp solve_triangular.cpp spd_solve.cpp)
+add_library(shoal_openmp OBJECT
+  apply_q.cpp
+  batch/transfer.cpp
+  cholesky.cpp
+  copy.cpp
+  det.cpp
+  eigh.cpp
+  extensions_in_use.cpp
+  gemm.cpp
+  gram.cpp
+  inv.cpp
+  lanes/cholesky.cpp
+  lanes/eigh.cpp
+  lanes/exchange.cpp
+  lanes/householder.cpp
+  lanes/lu.cpp
+  lanes/product.cpp
+  lanes/substitution.cpp
+  lanes/svd.cpp
+  lstsq.cpp
+  lu.cpp
+  lu_solve.cpp
+  matrix/row_dots.cpp
+  matrix/tiles.cpp
+  pinv.cpp
+  qr.cpp
+  solve.cpp
+  solve_triangular.cpp
+  spd_solve.cpp
+  svd.cpp)
 shoal_library_defaults(shoal_openmp)
 target_link_libraries(shoal_openmp PRIVATE OpenMP::OpenMP_CXX)
-# Only these sources get the instruction set: nothing passes a vector across their boundary.
-target_compile_options(shoal_openmp PRIVATE ${SHOAL_HOST_ISA_FLAGS} -ffp-contract=fast)
+# Only these sources get the instruction set: nothing passes a vector across their boundary. They
+# spell out their fused multiply-adds.
+target_compile_options(shoal_openmp PRIVATE ${SHOAL_HOST_ISA_FLAGS} -ffp-contract=off)
 shoal_host_only(shoal_openmp)
 
-target_sources(shoal PRIVATE $<TARGET_OBJECTS:shoal_openmp>)
+target_sources(shoal PRIVATE instruction_set.cpp $<TARGET_OBJECTS:shoal_openmp>)
 target_link_libraries(shoal PRIVATE OpenMP::OpenMP_CXX)

@@ -1,48 +1,29 @@
+#include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/dense_cholesky.hpp>
-#include <shoal/backends/openmp/groups.hpp>
-#include <shoal/backends/openmp/transfer.hpp>
-#include <shoal/core/lane/cholesky.hpp>
+#include <shoal/backends/openmp/lanes/cholesky.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
-/// The packed triangle, and after it one slot that stands for every entry above the diagonal.
-constexpr int slots = lane::packed_size(max_order) + 1;
-
 template <class T>
-struct CholeskyPlan {
+struct CholeskyWorker {
   const CholeskyProblem<T>& problem;
-  int n = static_cast<int>(problem.a.rows);
-  int above_diagonal = lane::packed_size(n);
-  Transfer<const T, slots> a{problem.a, Part::lower, lane::packed};
-  Transfer<T, slots, max_order * max_order> l{problem.l, problem.written, [this](int i, int j) {
-                                                return j <= i ? lane::packed(i, j) : above_diagonal;
-                                              }};
-};
+  Scratch& scratch;
+  Matrix<Lanes<T>> lanes = scratch.by_rows<T>(problem.a.rows, problem.a.cols);
+  Loader<T> a{problem.a, lanes, scratch, Part::lower};
+  Storer<T> l{problem.l, lanes, scratch, problem.written};
 
-template <class T>
-class CholeskyWorker {
- public:
-  using Scalar = T;
-
-  explicit CholeskyWorker(const CholeskyPlan<T>& plan) : plan_(plan) {}
-
-  void operator()(const Group& group) {
-    plan_.a.load(group, factor_);
-    const auto info =
-        with_constant_order(plan_.n, [&](auto n) { return lane::cholesky(factor_.slots, n); });
-    factor_.slots[plan_.above_diagonal] = Lanes<T>(0);
-    if (store_info(plan_.problem.info, group, info)) {
-      for (int slot = 0; slot <= plan_.above_diagonal; ++slot) {
-        factor_.slots[slot] = select(info == 0, factor_.slots[slot], not_a_number<Lanes<T>>());
-      }
-    }
-    plan_.l.store(group, factor_);
+  SHOAL_FLATTEN void operator()(const Group& group) const {
+    a.load(group);
+    with_small_order_constant(lanes, [&](const auto& factor) {
+      const Integers<T> info = cholesky(factor);
+      if (problem.written == Part::all) zero_above_diagonal(factor);
+      blank_flagged(factor, info);
+      store_integers(problem.info, group, info);
+    });
+    l.store(group);
   }
-
- private:
-  const CholeskyPlan<T>& plan_;
-  LaneBuffer<T, slots> factor_;
 };
 
 /// The problem without its first `count` matrices along the first batch dimension.
@@ -61,15 +42,11 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem) {
   const Index n = problem.a.rows;
   if (!fits_lanes(n)) return std::nullopt;
-  if (queue.choose_only) return lane_kernel;
-
+  const Index work = work_on(problem.a, n / 6);
   Index done = 0;
-  if constexpr (!is_complex<T>) done = factor_dense_vectors(queue, problem);
-  if (done < problem.batch.extents[0]) {
-    const CholeskyProblem<T> rest = without_first(done, problem);
-    for_each_group<CholeskyWorker<T>>(queue, rest.batch, n * n, CholeskyPlan<T>{rest});
-  }
-  return lane_kernel;
+  if constexpr (!is_complex<T>) done = factor_dense_vectors(queue, problem, work);
+  if (done == problem.batch.extents[0]) return lane_kernel;
+  return run_in_lanes<CholeskyWorker>(queue, without_first(done, problem), work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, CholeskyProblem)

@@ -1,63 +1,58 @@
-#include <shoal/backends/openmp/groups.hpp>
-#include <shoal/backends/openmp/transfer.hpp>
-#include <shoal/core/lane/gemm.hpp>
+#include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/transfer.hpp>
+#include <shoal/backends/openmp/lanes/product.hpp>
+#include <shoal/backends/openmp/matrix/product.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
-constexpr int slots = max_order * max_order;
-
-template <class Element>
-Transfer<Element, slots> row_after_row(const MatrixBatch<Element>& batch) {
-  return {batch, Part::all, [&](int i, int j) { return i * static_cast<int>(batch.cols) + j; }};
-}
-
 template <class T>
-struct GemmPlan {
+struct GemmWorker {
   const GemmProblem<T>& problem;
-  Transfer<const T, slots> a = row_after_row(problem.a);
-  Transfer<const T, slots> b = row_after_row(problem.b);
-  Transfer<T, slots> c = row_after_row(problem.c);
-  lane::Product<Lanes<T>> product{.m = static_cast<int>(problem.c.rows),
-                                  .n = static_cast<int>(problem.c.cols),
-                                  .k = static_cast<int>(problem.a.cols),
-                                  .alpha = in_every_lane(problem.alpha),
-                                  .beta = in_every_lane(problem.beta),
-                                  .reads_c = problem.beta != T(0)};
-};
-
-template <class T>
-class GemmWorker {
- public:
-  using Scalar = T;
-
-  explicit GemmWorker(const GemmPlan<T>& plan) : plan_(plan) {}
+  Scratch& scratch;
+  bool reads_c = problem.beta != T(0);
+  Matrix<Lanes<T>> a_lanes = scratch.by_rows<T>(problem.a.rows, problem.a.cols);
+  Matrix<Lanes<T>> b_lanes = scratch.by_rows<T>(problem.b.rows, problem.b.cols);
+  Matrix<Lanes<T>> sums = scratch.by_rows<T>(problem.c.rows, problem.c.cols);
+  Matrix<Lanes<T>> old_lanes = scratch.by_rows<T>(reads_c ? sums.rows : 0, sums.cols);
+  FactorLoader<T> a{problem.a, a_lanes, scratch};
+  FactorLoader<T> b{problem.b, b_lanes, scratch};
+  Loader<T> old_c{problem.c.with(problem.c.top_rows(old_lanes.rows)).read_only(), old_lanes,
+                  scratch};
+  Storer<T> c{problem.c, sums, scratch};
 
   void operator()(const Group& group) {
-    plan_.a.load(group, a_);
-    plan_.b.load(group, b_);
-    if (plan_.product.reads_c) plan_.c.load(group, c_);
-    plan_.product(a_.slots, b_.slots, c_.slots);
-    plan_.c.store(group, c_);
+    a.load_if_new(group);
+    b.load_if_new(group);
+    multiply(a_lanes, b_lanes, sums);
+    if (problem.alpha != T(1)) {
+      const Lanes<T> alpha = in_every_lane(problem.alpha);
+      for_each_entry(sums, [alpha](Lanes<T>& sum) { sum = alpha * sum; });
+    }
+    if (reads_c) add_old_c(group);
+    c.store(group);
   }
 
- private:
-  const GemmPlan<T>& plan_;
-  LaneBuffer<T, slots> a_;
-  LaneBuffer<T, slots> b_;
-  LaneBuffer<T, slots> c_;
+  void add_old_c(const Group& group) const {
+    old_c.load(group);
+    const Lanes<T> beta = in_every_lane(problem.beta);
+    for (Index i = 0; i < sums.rows; ++i) {
+      for (Index j = 0; j < sums.cols; ++j) add_product(sums(i, j), beta, old_lanes(i, j));
+    }
+  }
 };
 
 }  // namespace
 
+/// All the kernels do the same arithmetic, so the strides may choose among them.
 template <class T>
-std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem) {
-  const Index n = problem.largest_extent();
-  if (!fits_lanes(n)) return std::nullopt;
-  if (!queue.choose_only) {
-    for_each_group<GemmWorker<T>>(queue, problem.batch, n * n, GemmPlan<T>{problem});
-  }
-  return lane_kernel;
+std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& given) {
+  if (given.largest_extent() > max_product_extent) return std::nullopt;
+  const GemmProblem<T> problem = given.c.cols == 1 ? given.transposed() : given.row_major();
+  const Index work = work_on(problem.c, problem.a.cols) + work_on(problem.b, 0);
+  if (suits_row_dots(problem)) return run_row_dots(queue, problem, work);
+  if (suits_tiles(problem)) return run_tiles(queue, problem, work);
+  return run_in_lanes<GemmWorker>(queue, problem, work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, GemmProblem)

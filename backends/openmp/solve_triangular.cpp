@@ -1,35 +1,30 @@
-#include <shoal/backends/openmp/groups.hpp>
-#include <shoal/backends/openmp/linear_system.hpp>
-#include <shoal/core/lane/solve_triangular.hpp>
+#include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/right_hand_sides.hpp>
+#include <shoal/backends/openmp/lanes/substitution.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
 template <class T>
-struct SolveTriangularPlan {
-  SolveTriangularProblem<T> problem;
-  typename HeldTriangle<T>::Plan l{problem.l, problem.sweeps.part(), lane::packed};
-  RightHandSides<T> right_hand_sides{problem.b, problem.x};
-};
+struct SolveTriangularWorker {
+  const SolveTriangularProblem<T>& problem;
+  Scratch& scratch;
+  Sweeps sweeps = problem.sweeps;
+  Matrix<Lanes<T>> lanes = scratch.by_rows<T>(problem.l.rows, problem.l.cols);
+  Diagonal<Lanes<T>> diagonal =
+      scratch.vector<Divisor<Lanes<T>>>(lanes.rows).left_columns(sweeps.unit_diagonal ? 0 : 1);
+  FactorLoader<T> triangle{problem.l, lanes, scratch, sweeps.part()};
+  RightHandSides<T> right_hand_sides{problem.b, problem.x, scratch};
 
-template <class T>
-class SolveTriangularWorker {
- public:
-  using Scalar = T;
-
-  explicit SolveTriangularWorker(const SolveTriangularPlan<T>& plan)
-      : plan_(plan),
-        substitution_(l_.entries(), static_cast<int>(plan.problem.l.rows), plan.problem.sweeps) {}
-
-  void operator()(const Group& group) {
-    if (l_.load(plan_.problem.l, plan_.l, group)) substitution_.read_diagonal();
-    plan_.right_hand_sides.transform(group, [&](Lanes<T>* column) { substitution_.solve(column); });
+  SHOAL_FLATTEN void operator()(const Group& group) {
+    with_small_order_constant(lanes, [&](const auto& l) {
+      if (triangle.load_if_new(group) && !sweeps.unit_diagonal) read_diagonal(l, diagonal);
+      right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {
+        if (sweeps.forward) solve_lower(l, diagonal, x);
+        if (sweeps.backward) solve_lower_adjoint(l, diagonal, x);
+      });
+    });
   }
-
- private:
-  const SolveTriangularPlan<T>& plan_;
-  HeldTriangle<T> l_;
-  lane::Substitution<Lanes<T>, max_order> substitution_;
 };
 
 }  // namespace
@@ -38,11 +33,10 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem) {
   const Index n = problem.l.rows;
   if (!fits_lanes(n)) return std::nullopt;
-  if (!queue.choose_only) {
-    const SolveTriangularPlan<T> plan{problem.spread_over(Index{queue.threads} * lane_count<T>)};
-    for_each_group<SolveTriangularWorker<T>>(queue, plan.problem.batch,
-                                             n * (n + plan.problem.x.cols), plan);
-  }
+  const auto spread = problem.spread_over(Index{queue.threads} * lane_count<T>);
+  with_vectors_as_columns(spread, spread.l.member_stride() == 0, [&](const auto& part) {
+    run_in_lanes<SolveTriangularWorker>(queue, part, work_of_solves(part.l, part.x));
+  });
   return lane_kernel;
 }
 

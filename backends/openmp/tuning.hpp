@@ -1,28 +1,70 @@
 #pragma once
 
-#include <shoal/core/portability.hpp>
+#include <cstddef>
+
+#include <shoal/backends/openmp/simd/vector.hpp>
+#include <shoal/core/matrix.hpp>
 
 namespace shoal::detail::openmp {
 
-/// The largest extent for one matrix per lane. Above it, a group no longer stays near the core.
-inline constexpr int max_order = 32;
+/// The largest extent for one matrix per lane. A group of that order fills a core's own cache.
+inline constexpr int max_order = 128;
 
-inline constexpr int max_unrolled_order = 4;
+constexpr bool fits_lanes(Index extent) { return 1 <= extent && extent <= max_order; }
+
+template <class Element>
+bool fits_lanes(const Matrix<Element>& a) {
+  return fits_lanes(a.rows) && fits_lanes(a.cols);
+}
+
+/// Up to this order a kernel is straight-line code. Larger matrices are cut into such blocks.
+inline constexpr int block_order = 4;
+
+/// A tile of sums, and one row of operands for it, must fit in the registers.
+template <class Value>
+inline constexpr int tile_rows = is_complex<Value>&& vector_registers < 32 ? 2 : 4;
+template <class Value>
+inline constexpr int tile_cols = is_complex<Value> || vector_registers < 32 ? 2 : 4;
+
+/// Columns that stay in the first-level cache while reflectors or exchanges of rows pass by.
+template <class Value>
+inline constexpr int resident_columns = is_complex<Value> ? 2 : 4;
+
+/// Products of one matrix at a time have no blocking for the cache, which larger ones would need.
+inline constexpr int max_product_extent = 512;
+/// Narrower products go one to a lane: from memory as it lies, and if B or C must be packed.
+inline constexpr int least_tiled_extent = 4;
+inline constexpr int least_packed_extent = 24;
+/// The operands of a group of such products.
+inline constexpr int product_group_bytes = 8192;
+
+/// The widest tile of such a product, and the rows that go with a width.
+inline constexpr int product_vectors = vector_registers / 8;
+template <class T>
+constexpr int product_rows(int vectors) {
+  const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
+  return smaller(8, sums / vectors);
+}
+
+/// Right-hand sides that are transposed into lanes at a time.
+inline constexpr int column_block = 16;
 
 /// Vectors of small dense matrices in a group. The work on each overlaps with that on the next.
 inline constexpr int pipelined_vectors = 16;
 
-/// How far ahead small dense matrices are prefetched.
+/// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 2048;
 
 inline constexpr int cache_line_bytes = 64;
 
-/// Right-hand sides that are transposed into lanes at a time.
-inline constexpr int column_block = 8;
+/// A thread that needs no more scratch memory than this has it on its stack.
+inline constexpr std::size_t stack_scratch_bytes = std::size_t{96} << 10;
 
-/// Other threads are woken only for two shares of this many entries, which outlast the waking.
-inline constexpr Index entries_per_thread = 8192;
+/// Other threads are woken only for two shares of this many multiply-adds, which outlast the
+/// waking.
+inline constexpr Index work_per_thread = 65536;
 
-constexpr bool fits_lanes(Index extent) { return 1 <= extent && extent <= max_order; }
+/// What moving an entry in and out costs, in multiply-adds.
+inline constexpr Index work_per_entry = 6;
 
 }  // namespace shoal::detail::openmp

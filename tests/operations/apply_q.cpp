@@ -3,6 +3,7 @@
 namespace shoal::test {
 
 TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[apply_q]", Scalars) {
+  SHOAL_EACH_PATH_OF(apply_q, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   for (const auto [m, n] : gallery_shapes()) {
@@ -18,14 +19,14 @@ TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[appl
         const Dense applied = with_op(op, q);
         const Matrices b = generate.general(2, left ? m : 18, left ? 18 : m);
         const DeviceBatch<TestType> in_place(b, layout);
-        apply_q(Exec(), factors.matrices(), tau.vectors(), in_place.matrices(), in_place.matrices(),
+        apply_q(exec, factors.matrices(), tau.vectors(), in_place.matrices(), in_place.matrices(),
                 {.side = side, .op = op});
         REQUIRE(precision.difference_ratio(in_place.read()[1],
                                            left ? applied * b[1] : b[1] * applied) < ratio_limit);
 
         const Matrices vectors = generate.general(2, m, 1);
         const DeviceBatch<TestType> x(2, m, 1, layout);
-        apply_q(Exec(), factors.matrices(), tau.vectors(), DeviceBatch<TestType>(vectors).vectors(),
+        apply_q(exec, factors.matrices(), tau.vectors(), DeviceBatch<TestType>(vectors).vectors(),
                 x.vectors(), {.side = side, .op = op});
         REQUIRE(precision.difference_ratio(x.read()[1], (left ? applied : applied.transposed()) *
                                                             vectors[1]) < ratio_limit);

@@ -10,27 +10,29 @@ struct QrResults {
 };
 
 template <class T>
-QrResults qr_of(const Matrices& a, bool full = false, Layout layout = Layout::padded) {
+QrResults qr_of(const Launch<Exec>& exec, const Matrices& a, bool full = false,
+                Layout layout = Layout::padded) {
   const int m = a[0].rows();
   const int n = a[0].cols();
   const int inner = full ? m : std::min(m, n);
   const DeviceBatch<T> q(size_of(a), m, inner, layout);
   const DeviceBatch<T> r(size_of(a), inner, n, layout);
   const InfoBatch info(size_of(a));
-  qr(Exec(), DeviceBatch<T>(a, layout).matrices(), q.matrices(), r.matrices(), info.scalars());
+  qr(exec, DeviceBatch<T>(a, layout).matrices(), q.matrices(), r.matrices(), info.scalars());
   return {q.read(), r.read(), info.values()};
 }
 
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("qr factors the gallery, thin and full", "[qr]", Scalars) {
+  SHOAL_EACH_PATH_OF(qr, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   for (const auto [m, n] : gallery_shapes()) {
     const Matrices a = general_gallery(generate, m, n);
     for (const bool full : {false, true}) {
       if (full && m <= n) continue;
-      const QrResults results = qr_of<TestType>(a, full, layout_number(generate.integer(5)));
+      const QrResults results = qr_of<TestType>(exec, a, full, layout_number(generate.integer(5)));
       for (int i = 0; i < size_of(a); ++i) {
         CAPTURE(m, n, full, i);
         REQUIRE(results.info[i] == 0);
@@ -43,6 +45,7 @@ TEMPLATE_LIST_TEST_CASE("qr factors the gallery, thin and full", "[qr]", Scalars
 }
 
 TEMPLATE_LIST_TEST_CASE("qr_compact stores what LAPACK does", "[qr]", Scalars) {
+  SHOAL_EACH_PATH_OF(qr, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   for (const auto [m, n] : gallery_shapes()) {
@@ -50,7 +53,7 @@ TEMPLATE_LIST_TEST_CASE("qr_compact stores what LAPACK does", "[qr]", Scalars) {
     const DeviceBatch<TestType> in_place(a, layout_number(generate.integer(5)));
     const DeviceBatch<TestType> device_tau(size_of(a), std::min(m, n), 1);
     const InfoBatch info(size_of(a));
-    qr_compact(Exec(), in_place.matrices(), in_place.matrices(), device_tau.vectors(),
+    qr_compact(exec, in_place.matrices(), in_place.matrices(), device_tau.vectors(),
                info.scalars());
     REQUIRE(info.all_zero());
     const Matrices factors = in_place.read();
@@ -68,19 +71,21 @@ TEMPLATE_LIST_TEST_CASE("qr_compact stores what LAPACK does", "[qr]", Scalars) {
 }
 
 TEMPLATE_LIST_TEST_CASE("qr of special matrices", "[qr]", Scalars) {
+  SHOAL_EACH_PATH_OF(qr, exec);
   constexpr Precision precision = precision_of<TestType>;
   const Dense tall{{0, 3}, {0, 4}, {2, 1}};
-  CHECK(precision.agree(qr_of<TestType>({tall}).r[0].moduli(), {{2, 1}, {0, 5}}));
-  CHECK(
-      precision.agree(qr_of<TestType>({tall.transposed()}).r[0].moduli(), {{3, 4, 1}, {0, 0, 2}}));
+  CHECK(precision.agree(qr_of<TestType>(exec, {tall}).r[0].moduli(), {{2, 1}, {0, 5}}));
+  CHECK(precision.agree(qr_of<TestType>(exec, {tall.transposed()}).r[0].moduli(),
+                        {{3, 4, 1}, {0, 0, 2}}));
 
   const Real largest = precision.is_single ? 0x1p126L : 0x1p1022L;
   for (const Real c : {0x1p-80L, 0x1p80L, largest}) {
-    const Dense r = qr_of<TestType>({Number(c) * Dense{{2, 1}, {1, 2}}}).r[0];
+    const Dense r = qr_of<TestType>(exec, {Number(c) * Dense{{2, 1}, {1, 2}}}).r[0];
     CHECK(precision.agree(r.moduli(), Number(c / std::sqrt(5.0L)) * Dense{{5, 4}, {0, 3}}));
   }
 
-  const QrResults flagged = qr_of<TestType>({Dense{{1, 2}, {3, infinity}}, Dense::identity(2)});
+  const QrResults flagged =
+      qr_of<TestType>(exec, {Dense{{1, 2}, {3, infinity}}, Dense::identity(2)});
   CHECK(flagged.info == std::vector<int>{-1, 0});
   CHECK(flagged.q == Matrices{Dense(2, 2, nan), Dense::identity(2)});
   CHECK(flagged.r == flagged.q);

@@ -11,7 +11,8 @@ struct SvdResults {
 };
 
 template <class T>
-SvdResults svd_of(const Matrices& a, bool full = false, Layout layout = Layout::padded) {
+SvdResults svd_of(const Launch<Exec>& exec, const Matrices& a, bool full = false,
+                  Layout layout = Layout::padded) {
   const int count = size_of(a);
   const int m = a[0].rows();
   const int n = a[0].cols();
@@ -23,8 +24,8 @@ SvdResults svd_of(const Matrices& a, bool full = false, Layout layout = Layout::
   const RealBatch<T> values_only(count, k, 1, layout);
   const InfoBatch info(count);
   const InfoBatch values_info(count);
-  svd(Exec(), device_a.matrices(), u.matrices(), s.vectors(), vh.matrices(), info.scalars());
-  svdvals(Exec(), device_a.matrices(), values_only.vectors(), values_info.scalars());
+  svd(exec, device_a.matrices(), u.matrices(), s.vectors(), vh.matrices(), info.scalars());
+  svdvals(exec, device_a.matrices(), values_only.vectors(), values_info.scalars());
   REQUIRE(device_a.read() == a);
   require_same_values(values_only.read(), s.read(), precision_of<T>);
   REQUIRE(values_info.values() == info.values());
@@ -50,13 +51,15 @@ void require_svd(const Dense& a, const SvdResults& results, int member, Precisio
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("svd factors the gallery, thin and full", "[svd]", Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   for (const auto [m, n] : gallery_shapes()) {
     const Matrices a = general_gallery(generate, m, n);
     for (const bool full : {false, true}) {
       if (full && m == n) continue;
-      const SvdResults results = svd_of<TestType>(a, full, layout_number(generate.integer(5)));
+      const SvdResults results =
+          svd_of<TestType>(exec, a, full, layout_number(generate.integer(5)));
       for (int i = 0; i < size_of(a); ++i) {
         CAPTURE(m, n, full, i);
         require_svd(a[i], results, i, precision);
@@ -66,15 +69,17 @@ TEMPLATE_LIST_TEST_CASE("svd factors the gallery, thin and full", "[svd]", Scala
 }
 
 TEMPLATE_LIST_TEST_CASE("svd of every small matrix of zeros and ones", "[svd]", Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
   constexpr Precision precision = precision_of<TestType>;
   const Matrices a = batch_of(512, [](int bits) {
     return Dense::tabulate(3, 3, [&](int i, int j) { return bits >> (3 * i + j) & 1; });
   });
-  const SvdResults results = svd_of<TestType>(a);
+  const SvdResults results = svd_of<TestType>(exec, a);
   for (int i = 0; i < size_of(a); ++i) require_svd(a[i], results, i, precision);
 }
 
 TEMPLATE_LIST_TEST_CASE("svd converges when the values differ only by rounding", "[svd]", Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
   constexpr int count = 10'000;
@@ -88,12 +93,13 @@ TEMPLATE_LIST_TEST_CASE("svd converges when the values differ only by rounding",
     }));
     const InfoBatch info(count);
     const RealBatch<TestType> values(count, n, 1);
-    svdvals(Exec(), a.matrices(), values.vectors(), info.scalars());
+    svdvals(exec, a.matrices(), values.vectors(), info.scalars());
     CHECK(info.all_zero());
   }
 }
 
 TEMPLATE_LIST_TEST_CASE("svd with null columns, and at extreme scales", "[svd]", Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
   constexpr Precision precision = precision_of<TestType>;
   std::vector<std::pair<Dense, Dense>> cases{
       {{{0, 3, 0}, {0, 4, 0}, {0, 0, -2}}, Dense::column({5, 2, 0})},
@@ -107,7 +113,7 @@ TEMPLATE_LIST_TEST_CASE("svd with null columns, and at extreme scales", "[svd]",
     for (const int padding : {0, 5, 30}) {
       CAPTURE(small, padding);
       const Dense a = small.embedded(small.rows() + padding, small.cols() + padding);
-      const SvdResults results = svd_of<TestType>({a});
+      const SvdResults results = svd_of<TestType>(exec, {a});
       require_svd(a, results, 0, precision);
       CHECK(precision.agree(results.s[0].block(0, 0, values.rows(), 1), values));
     }
@@ -115,13 +121,14 @@ TEMPLATE_LIST_TEST_CASE("svd with null columns, and at extreme scales", "[svd]",
 }
 
 TEMPLATE_LIST_TEST_CASE("svd flags non-finite matrices and no others", "[svd]", Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
   const Matrices small{Dense::diagonal({3, 4}),
                        Dense::diagonal({nan, 2}),
                        {{infinity, 1}, {1, 1}},
                        Dense::diagonal({3, 4})};
   for (const int n : kernel_orders()) {
     const SvdResults results =
-        svd_of<TestType>(batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
+        svd_of<TestType>(exec, batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
     CHECK(results.info == std::vector<int>{0, -1, -1, 0});
     for (const int good : {0, 3})
       CHECK(results.s[good].block(0, 0, 3, 1) == Dense::column({4, 3, 0}));

@@ -11,20 +11,19 @@ namespace shoal::test {
 
 template <class T>
 std::vector<Operation<T>> every_operation() {
-  constexpr FastOrders products{.openmp = 32, .cuda = any_order};
-  constexpr FastOrders triangular{.openmp = 32, .cuda = 128};
-  constexpr FastOrders pivoted{.cuda = 128};
-  constexpr FastOrders copies{.cuda = any_order};
+  constexpr FastOrders products{.openmp = 512, .cuda = any_order};
+  constexpr FastOrders direct{.openmp = 128, .cuda = 128};
+  constexpr FastOrders orthogonal{.openmp = 128};
+  constexpr FastOrders copies{.openmp = 128, .cuda = any_order};
   constexpr FastOrders none;
   return {
       SHOAL_OPERATION(gemm, products, o.a.matrices(), o.b.matrices(), o.result.matrices(),
                       {.alpha = 0.3}),
-      SHOAL_OPERATION(cholesky, triangular, o.a.matrices(), o.result.matrices(), o.info.scalars()),
-      SHOAL_OPERATION(cholesky_solve, triangular, o.a.matrices(), o.b.matrices(),
+      SHOAL_OPERATION(cholesky, direct, o.a.matrices(), o.result.matrices(), o.info.scalars()),
+      SHOAL_OPERATION(cholesky_solve, direct, o.a.matrices(), o.b.matrices(), o.result.matrices()),
+      SHOAL_OPERATION(solve_triangular, direct, o.a.matrices(), o.b.matrices(),
                       o.result.matrices()),
-      SHOAL_OPERATION(solve_triangular, triangular, o.a.matrices(), o.b.matrices(),
-                      o.result.matrices()),
-      SHOAL_OPERATION(spd_solve, triangular, o.a.matrices(), o.b.vectors(), o.result.vectors(),
+      SHOAL_OPERATION(spd_solve, direct, o.a.matrices(), o.b.vectors(), o.result.vectors(),
                       o.info.scalars()),
       SHOAL_OPERATION(gemv, products, o.a.matrices(), o.b.vectors(), o.result.vectors()),
       SHOAL_OPERATION(outer, products, o.a.vectors(), o.b.vectors(), o.result.matrices()),
@@ -34,33 +33,33 @@ std::vector<Operation<T>> every_operation() {
       SHOAL_OPERATION(trace, none, o.a.matrices(), o.result.scalars()),
       SHOAL_OPERATION(norm, none, o.a.matrices(), o.reals.scalars()),
       SHOAL_OPERATION(copy, copies, transpose(o.a.matrices()), o.result.matrices()),
-      SHOAL_OPERATION(lu, pivoted, o.b.matrices(), o.result.matrices(), o.integers.vectors(),
+      SHOAL_OPERATION(lu, direct, o.b.matrices(), o.result.matrices(), o.integers.vectors(),
                       o.info.scalars()),
-      SHOAL_OPERATION(lu_solve, pivoted, o.a.matrices(), o.zero_pivots.vectors(), o.b.matrices(),
+      SHOAL_OPERATION(lu_solve, direct, o.a.matrices(), o.zero_pivots.vectors(), o.b.matrices(),
                       o.result.matrices()),
-      SHOAL_OPERATION(solve, pivoted, o.a.matrices(), o.b.matrices(), o.result.matrices(),
+      SHOAL_OPERATION(solve, direct, o.a.matrices(), o.b.matrices(), o.result.matrices(),
                       o.info.scalars()),
-      SHOAL_OPERATION(inv, pivoted, o.a.matrices(), o.result.matrices(), o.info.scalars()),
-      SHOAL_OPERATION(det, pivoted, o.b.matrices(), o.result.scalars(), o.info.scalars()),
-      SHOAL_OPERATION(slogdet, pivoted, o.a.matrices(), o.result.scalars(), o.reals.scalars(),
+      SHOAL_OPERATION(inv, direct, o.a.matrices(), o.result.matrices(), o.info.scalars()),
+      SHOAL_OPERATION(det, direct, o.b.matrices(), o.result.scalars(), o.info.scalars()),
+      SHOAL_OPERATION(slogdet, direct, o.a.matrices(), o.result.scalars(), o.reals.scalars(),
                       o.info.scalars()),
-      SHOAL_OPERATION(qr, none, o.a.matrices(), o.result.matrices(), o.second.matrices(),
+      SHOAL_OPERATION(qr, orthogonal, o.a.matrices(), o.result.matrices(), o.second.matrices(),
                       o.info.scalars()),
-      SHOAL_OPERATION(qr_compact, none, o.a.matrices(), o.result.matrices(), o.second.vectors(),
-                      o.info.scalars()),
-      SHOAL_OPERATION(apply_q, none, o.a.matrices(), o.a.vectors(), o.b.matrices(),
+      SHOAL_OPERATION(qr_compact, orthogonal, o.a.matrices(), o.result.matrices(),
+                      o.second.vectors(), o.info.scalars()),
+      SHOAL_OPERATION(apply_q, orthogonal, o.a.matrices(), o.a.vectors(), o.b.matrices(),
                       o.result.matrices()),
-      SHOAL_OPERATION(lstsq, none, o.a.matrices(), o.b.vectors(), o.result.vectors(),
+      SHOAL_OPERATION(lstsq, orthogonal, o.a.matrices(), o.b.vectors(), o.result.vectors(),
                       o.integers.scalars(), o.info.scalars()),
-      SHOAL_OPERATION(pinv, none, o.a.matrices(), o.result.matrices(), o.info.scalars()),
+      SHOAL_OPERATION(pinv, orthogonal, o.a.matrices(), o.result.matrices(), o.info.scalars()),
       SHOAL_OPERATION(matrix_rank, none, o.a.matrices(), o.integers.scalars(), o.info.scalars()),
       SHOAL_OPERATION(cond, none, o.a.matrices(), o.reals.scalars(), o.info.scalars()),
-      SHOAL_OPERATION(eigh, none, o.a.matrices(), o.reals.vectors(), o.result.matrices(),
+      SHOAL_OPERATION(eigh, orthogonal, o.a.matrices(), o.reals.vectors(), o.result.matrices(),
                       o.info.scalars()),
-      SHOAL_OPERATION(eigvalsh, none, o.a.matrices(), o.reals.vectors(), o.info.scalars()),
-      SHOAL_OPERATION(svd, none, o.a.matrices(), o.result.matrices(), o.reals.vectors(),
+      SHOAL_OPERATION(eigvalsh, orthogonal, o.a.matrices(), o.reals.vectors(), o.info.scalars()),
+      SHOAL_OPERATION(svd, orthogonal, o.a.matrices(), o.result.matrices(), o.reals.vectors(),
                       o.second.matrices(), o.info.scalars()),
-      SHOAL_OPERATION(svdvals, none, o.a.matrices(), o.reals.vectors(), o.info.scalars()),
+      SHOAL_OPERATION(svdvals, orthogonal, o.a.matrices(), o.reals.vectors(), o.info.scalars()),
   };
 }
 

@@ -1,12 +1,8 @@
-// Loads and stores that touch only the lanes whose bit is set. The compiler's vector types cannot
-// say this, so these are the backend's only intrinsics.
+// Loads and stores that touch only the lanes whose bit is set, which the compiler's vector types
+// cannot express.
 #pragma once
 
-#if defined(__AVX2__)
-#include <immintrin.h>
-#endif
-
-#include <shoal/backends/openmp/simd.hpp>
+#include <shoal/backends/openmp/simd/vector.hpp>
 
 namespace shoal::detail::openmp {
 
@@ -72,6 +68,9 @@ SHOAL_INLINE void store_masked(Number* memory, unsigned bits, Simd<Number> value
 }
 
 #endif
+
+/// The bits of the first `count` lanes.
+SHOAL_INLINE constexpr unsigned first_lanes(Index count) { return (1U << count) - 1; }
 
 // With a constant mask, plain moves can often do the same for less.
 

@@ -1,8 +1,8 @@
 // What Transfer does, for a full vector of small real matrices with a layout known at compile time.
 #pragma once
 
-#include <shoal/backends/openmp/masked.hpp>
-#include <shoal/backends/openmp/shuffle.hpp>
+#include <shoal/backends/openmp/simd/masked.hpp>
+#include <shoal/backends/openmp/simd/shuffle.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 #include <shoal/core/batch.hpp>
 
@@ -31,7 +31,7 @@ struct DenseLayout {
 
 /// Calls `kernel.template operator()<Layout>()` if the batch holds small square matrices in a dense
 /// layout. Returns what that does, and otherwise false.
-template <int N = max_unrolled_order, class Element, class Kernel>
+template <int N = block_order, class Element, class Kernel>
 bool with_dense_layout(const MatrixBatch<Element>& batch, const Kernel& kernel) {
   if constexpr (N < 2) {
     return false;

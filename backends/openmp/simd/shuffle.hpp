@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include <shoal/backends/openmp/simd.hpp>
+#include <shoal/backends/openmp/simd/vector.hpp>
 
 namespace shoal::detail::openmp {
 
@@ -39,19 +39,12 @@ SHOAL_INLINE void transpose_square(Simd<Number> (&rows)[Width]) {
   if constexpr (2 * Block < Width) transpose_square<2 * Block>(rows);
 }
 
-template <int Distance>
-constexpr int partner_source(int k) {
-  return k ^ Distance;
-}
+constexpr int neighbour_source(int k) { return k ^ 1; }
 
-template <class Number, int Distance = Simd<Number>::width / 2>
-SHOAL_INLINE bool any_nonzero(Simd<Number> a) {
-  if constexpr (Distance == 0) {
-    return a.lanes[0] != 0;
-  } else {
-    return any_nonzero<Number, Distance / 2>(
-        select(a == 0, shuffle<partner_source<Distance>>(a, a), a));
-  }
+/// Exchanges the parts of complex numbers that lie as they do in memory.
+template <class Number>
+SHOAL_INLINE Simd<Number> swap_pairs(Simd<Number> a) {
+  return shuffle<neighbour_source>(a, a);
 }
 
 template <int Part>
@@ -62,6 +55,12 @@ constexpr int plane_source(int k) {
 template <int Width, int Half>
 constexpr int interleaved_source(int k) {
   return k % 2 * Width + k / 2 + Half * Width / 2;
+}
+
+/// `even` and `odd` in turn.
+template <class Number>
+SHOAL_INLINE Simd<Number> alternating(Number even, Number odd) {
+  return shuffle<interleaved_source<Simd<Number>::width, 0>>(Simd<Number>(even), Simd<Number>(odd));
 }
 
 /// Loads one scalar of type T for each lane, from consecutive memory.

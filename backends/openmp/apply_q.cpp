@@ -1,0 +1,44 @@
+#include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/right_hand_sides.hpp>
+#include <shoal/backends/openmp/lanes/householder.hpp>
+#include <shoal/backends/openmp/lanes/scaling.hpp>
+
+namespace shoal::detail::openmp {
+namespace {
+
+template <class T>
+struct ApplyQWorker {
+  const ApplyQProblem<T>& problem;
+  Scratch& scratch;
+  Matrix<Lanes<T>> reflector_lanes =
+      scratch.by_columns<T>(problem.factors.rows, problem.factors.cols);
+  Matrix<Lanes<T>> tau_lanes = scratch.vector<Lanes<T>>(problem.tau.rows);
+  FactorLoader<T> reflectors{problem.factors, reflector_lanes, scratch, Part::strictly_lower};
+  Loader<T> tau{problem.tau, tau_lanes, scratch};
+  RightHandSides<T> right_hand_sides{problem.b, problem.x, scratch};
+
+  void operator()(const Group& group) {
+    reflectors.load_if_new(group);
+    tau.load(group);
+    right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {
+      const Integers<T> exponent = exponent_to_remove_from<Arithmetic::sums>(largest_entry(x));
+      scale(x, -exponent);
+      if (problem.product.conjugated) conjugate_in_place(x);
+      apply_reflectors(reflector_lanes, tau_lanes, problem.product.adjoint, x);
+      if (problem.product.conjugated) conjugate_in_place(x);
+      scale(x, exponent);
+    });
+  }
+};
+
+}  // namespace
+
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem) {
+  if (!fits_lanes(problem.factors)) return std::nullopt;
+  return run_in_lanes<ApplyQWorker>(queue, problem, work_of_solves(problem.factors, problem.x));
+}
+
+SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, ApplyQProblem)
+
+}  // namespace shoal::detail::openmp

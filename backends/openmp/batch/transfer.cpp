@@ -1,0 +1,185 @@
+#include <shoal/backends/openmp/batch/transfer.hpp>
+#include <shoal/backends/openmp/simd/masked.hpp>
+#include <shoal/backends/openmp/simd/shuffle.hpp>
+
+namespace shoal::detail::openmp {
+namespace {
+
+template <class T>
+constexpr int parts = is_complex<T> ? 2 : 1;
+
+/// Into the second-level cache, since a group may outgrow the first.
+SHOAL_INLINE void prefetch(const void* memory) { __builtin_prefetch(memory, 0, 2); }
+
+template <class Real>
+void load_windows(std::span<const Window<Real>> windows, const Real* first, Index step, Index ahead,
+                  std::byte* lanes) {
+  constexpr int width = lane_count<Real>;
+  for (const Window<Real>& window : windows) {
+    const Real* memory = first + window.offset;
+    Simd<Real> square[width];
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member, memory += step) {
+      square[member] = load_masked(memory, window.mask);
+      prefetch(memory + ahead);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      *reinterpret_cast<Simd<Real>*>(lanes + window.places[k]) = square[k];
+    }
+  }
+}
+
+template <class Real>
+void store_windows(std::span<const Window<Real>> windows, Real* first, Index step, Index ahead,
+                   const std::byte* lanes) {
+  constexpr int width = lane_count<Real>;
+  for (const Window<Real>& window : windows) {
+    Real* memory = first + window.offset;
+    const unsigned mask = window.mask;  // Copied, since a store could change anything.
+    Simd<Real> square[width];
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      square[k] = *reinterpret_cast<const Simd<Real>*>(lanes + window.places[k]);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member, memory += step) {
+      store_masked(memory, mask, square[member]);
+      prefetch(memory + ahead);
+    }
+  }
+}
+
+}  // namespace
+
+template <class Element>
+Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lanes<T>>& lanes,
+                            Scratch& scratch, Part part)
+    : batch_(batch),
+      lanes_(lanes),
+      part_(part),
+      column_stride_(batch.col_stride),
+      turned_(distance_of(batch.row_stride) < distance_of(batch.col_stride)) {
+  if (turned_) {
+    batch_ = batch.transposed();
+    lanes_ = lanes.transposed();
+  }
+  const Index step = parts<T> * batch.member_stride();
+  if (batch.rows * batch.cols == 0 || step == 0) return;
+  const Index group_bytes = distance_of(step) * lane_count<T> * Index{sizeof(Real)};
+  ahead_ = step * lane_count<T> * divide_rounding_up(prefetch_bytes, group_bytes);
+  if (batch_.col_stride == 1 && batch.member_stride() != 1) plan_windows(scratch);
+}
+
+/// Calls `visit(offset in memory, entry in lanes)`, in the order of memory.
+template <class Element>
+template <class Visit>
+SHOAL_INLINE void Transfer<Element>::for_each_wanted(const Visit& visit) const {
+  const Matrix<Element> memory = batch_;
+  const Matrix<Lanes<T>> lanes = lanes_;
+  for (Index i = 0; i < memory.rows; ++i) {
+    const Index begin = turned_ ? start_of_column(part_, i) : 0;
+    const Index end = turned_ ? memory.cols : end_of_row(part_, i, memory.cols);
+    for (Index j = begin; j < end; ++j) {
+      visit(i * memory.row_stride + j * memory.col_stride, lanes(i, j));
+    }
+  }
+}
+
+template <class Element>
+void Transfer<Element>::plan_windows(Scratch& scratch) {
+  constexpr int width = lane_count<T>;
+  auto* const windows =
+      scratch.take<Window<Real>>(batch_.rows * divide_rounding_up(parts<T> * batch_.cols, width));
+  auto* const spare = scratch.take<Simd<Real>>(1);
+  if (scratch.is_measuring()) return;
+
+  *spare = 0;
+  const auto place_of = [&](const void* vector) {
+    return static_cast<std::int32_t>(static_cast<const std::byte*>(vector) -
+                                     reinterpret_cast<const std::byte*>(lanes_.data));
+  };
+  Window<Real>* window = nullptr;
+  const auto has_room_for = [&](Index offset) {
+    const Index lane = offset - window->offset;
+    return 0 < lane && lane < width && window->mask >> lane == 0;
+  };
+  for_each_wanted([&](Index entry_offset, const Lanes<T>& entry) {
+    const Index offset = parts<T> * entry_offset;
+    if (window == nullptr || !has_room_for(offset)) {
+      window = window == nullptr ? windows : window + 1;
+      *window = {.offset = offset, .mask = 0, .places = {}};
+      for (std::int32_t& place : window->places) place = place_of(spare);
+    }
+    for (int part = 0; part < parts<T>; ++part) {
+      const Index lane = offset - window->offset + part;
+      window->mask |= 1U << lane;
+      window->places[lane] = place_of(&entry) + part * vector_bytes;
+    }
+  });
+  if (window != nullptr) windows_ = {windows, window + 1};
+}
+
+template <class Element>
+void Transfer<Element>::load(const Group& group,
+                             Index column) const requires std::is_const_v<Element> {
+  const T* const first = batch_.at(group.first).data + column * column_stride_;
+  const Index step = batch_.member_stride();
+  const bool is_full = group.size == lane_count<T>;
+  if (is_full && !windows_.empty()) {
+    load_windows<Real>(windows_, reinterpret_cast<const Real*>(first), parts<T> * step, ahead_,
+                       reinterpret_cast<std::byte*>(lanes_.data));
+  } else if (is_full && step == 1) {
+    for_each_wanted([first, ahead = ahead_](Index offset, Lanes<T>& entry) {
+      const auto* const memory = reinterpret_cast<const Real*>(first + offset);
+      entry = load_consecutive<T>(memory);
+      for (int part = 0; part < parts<T>; ++part) prefetch(memory + ahead + part * lane_count<T>);
+    });
+  } else {
+    const int distinct = step == 0 ? 1 : group.size;
+    for_each_wanted([=](Index offset, Lanes<T>& entry) {
+      entry = in_every_lane(first[offset]);
+      for (int lane = 1; lane < distinct; ++lane)
+        set_lane(entry, lane, first[offset + lane * step]);
+    });
+  }
+  if (is_complex<T> && batch_.conjugated) {
+    for_each_wanted([](Index, Lanes<T>& entry) { entry = conjugate(entry); });
+  }
+}
+
+template <class Element>
+void Transfer<Element>::store(const Group& group, Index column) const
+    requires(!std::is_const_v<Element>) {
+  T* const first = batch_.at(group.first).data + column * column_stride_;
+  const Index step = batch_.member_stride();
+  const bool is_full = group.size == lane_count<T>;
+  if (is_full && !windows_.empty()) {
+    store_windows<Real>(windows_, reinterpret_cast<Real*>(first), parts<T> * step, ahead_,
+                        reinterpret_cast<const std::byte*>(lanes_.data));
+  } else if (is_full && step == 1) {
+    for_each_wanted([first, ahead = ahead_](Index offset, const Lanes<T>& entry) {
+      auto* const memory = reinterpret_cast<Real*>(first + offset);
+      store_consecutive<T>(memory, entry);
+      for (int part = 0; part < parts<T>; ++part) prefetch(memory + ahead + part * lane_count<T>);
+    });
+  } else {
+    for_each_wanted([=, size = group.size](Index offset, const Lanes<T>& entry) {
+      for (int lane = 0; lane < size; ++lane) first[offset + lane * step] = get_lane(entry, lane);
+    });
+  }
+}
+
+// The real types serve complex matrices too, for their eigenvalues and singular values.
+template class Transfer<float>;
+template class Transfer<double>;
+template class Transfer<Complex<float>>;
+template class Transfer<Complex<double>>;
+template class Transfer<const float>;
+template class Transfer<const double>;
+template class Transfer<const Complex<float>>;
+template class Transfer<const Complex<double>>;
+
+}  // namespace shoal::detail::openmp

@@ -1,0 +1,100 @@
+// Moves a group of strided matrices to and from one-matrix-per-lane form.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <shoal/backends/openmp/batch/scratch.hpp>
+#include <shoal/core/batch.hpp>
+
+namespace shoal::detail::openmp {
+
+/// A vector's width of one matrix's memory. Loading the same window of every member and transposing
+/// that square puts its entries in lanes.
+template <class Real>
+struct Window {
+  Index offset;   ///< From the matrix's first entry, in real numbers.
+  unsigned mask;  ///< The wanted numbers. No other memory is touched.
+  /// Where each goes, in bytes from the first entry in lanes. The unwanted ones go to a spare
+  /// place.
+  std::int32_t places[lane_count<Real>];
+};
+
+/// Joins a part of an operand to its place in lanes. Both are turned, if need be, so that rows run
+/// along memory.
+template <class Element>
+class Transfer {
+  using T = std::remove_const_t<Element>;
+  using Real = RealOf<T>;
+
+ public:
+  Transfer(const MatrixBatch<Element>& batch, const Matrix<Lanes<T>>& lanes, Scratch& scratch,
+           Part part = Part::all);
+
+  /// Applies the conjugation. Spare lanes repeat the first member, so they hold ordinary numbers.
+  /// `column` shifts the entries in memory to the right.
+  void load(const Group& group, Index column = 0) const requires std::is_const_v<Element>;
+
+  void store(const Group& group, Index column = 0) const requires(!std::is_const_v<Element>);
+
+ private:
+  template <class Visit>
+  void for_each_wanted(const Visit& visit) const;
+  void plan_windows(Scratch& scratch);
+
+  MatrixBatch<Element> batch_;
+  Matrix<Lanes<T>> lanes_;
+  Part part_;
+  Index column_stride_;
+  bool turned_;
+  /// Empty unless rows are contiguous, and members are not.
+  std::span<Window<Real>> windows_;
+  /// From a number to the one to prefetch with it.
+  Index ahead_ = 0;
+};
+
+template <class T>
+using Loader = Transfer<const T>;
+template <class T>
+using Storer = Transfer<T>;
+
+/// Loads a matrix that is to be factored, unless the lanes hold its factors from the last group.
+template <class T>
+class FactorLoader {
+ public:
+  FactorLoader(const MatrixBatch<const T>& batch, const Matrix<Lanes<T>>& lanes, Scratch& scratch,
+               Part part = Part::all)
+      : batch_(batch), loader_(batch, lanes, scratch, part) {}
+
+  /// Returns whether it loaded.
+  SHOAL_INLINE bool load_if_new(const Group& group) {
+    const T* const source = batch_.at(group.first).data;
+    if (batch_.member_stride() == 0 && source == source_) return false;
+    source_ = source;
+    loader_.load(group);
+    return true;
+  }
+
+ private:
+  const MatrixBatch<const T>& batch_;
+  Loader<T> loader_;
+  const T* source_ = nullptr;
+};
+
+/// Stores entry i of an `int` operand, such as `info` or the pivots.
+template <class Int, class Integer>
+SHOAL_INLINE void store_integers(const MatrixBatch<Int>& batch, const Group& group,
+                                 Simd<Integer> integers, Index i = 0) {
+  constexpr int width = Simd<Integer>::width;
+  using Ints [[gnu::vector_size(width * sizeof(Int))]] = Int;
+  const Ints ints = __builtin_convertvector(integers.lanes, Ints);
+  Int* const first = &batch.at(group.first)[i];
+  const Index step = batch.member_stride();
+  if (group.size == width && step == 1) {
+    std::memcpy(first, &ints, sizeof ints);
+  } else {
+    for (int member = 0; member < group.size; ++member) first[member * step] = ints[member];
+  }
+}
+
+}  // namespace shoal::detail::openmp

@@ -1,0 +1,61 @@
+#include <shoal/backends/openmp/lanes/product.hpp>
+
+namespace shoal::detail::openmp {
+namespace {
+
+enum class Update { assign, subtract, subtract_conjugated };
+
+template <Update Kind, class Value>
+SHOAL_INLINE void take_term(Value& sum, Value a, Value b) {
+  if constexpr (Kind == Update::assign) {
+    add_product(sum, a, b);
+  } else {
+    subtract_product(sum, a, Kind == Update::subtract ? b : conjugate(b));
+  }
+}
+
+template <Update Kind, int Rows, int Cols, class Value>
+SHOAL_INLINE void update_tile(const Matrix<Value>& a, const Matrix<Value>& b,
+                              const Matrix<Value>& c) {
+  Value sums[Rows * Cols];
+  SHOAL_UNROLL
+  for (int s = 0; s < Rows * Cols; ++s) {
+    sums[s] = Kind == Update::assign ? Value(0) : c(s / Cols, s % Cols);
+  }
+  for (Index p = 0; p < a.cols; ++p) {
+    SHOAL_UNROLL
+    for (int s = 0; s < Rows * Cols; ++s) take_term<Kind>(sums[s], a(s / Cols, p), b(p, s % Cols));
+  }
+  SHOAL_UNROLL
+  for (int s = 0; s < Rows * Cols; ++s) c(s / Cols, s % Cols) = sums[s];
+}
+
+/// A strip of B stays in the first-level cache while A passes by.
+template <Update Kind, class Value>
+SHOAL_FLATTEN void update(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+  in_pieces<tile_cols<Value>>(c.cols, [&](Index j, auto cols) {
+    in_pieces<tile_rows<Value>>(c.rows, [&](Index i, auto rows) {
+      update_tile<Kind, rows, cols>(a.from(i, 0), b.from(0, j), c.from(i, j));
+    });
+  });
+}
+
+}  // namespace
+
+template <class Value>
+void multiply(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+  update<Update::assign>(a, b, c);
+}
+
+template <class Value>
+void subtract_products(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+  if constexpr (is_complex<Value>) {
+    if (b.conjugated) return update<Update::subtract_conjugated>(a, b, c);
+  }
+  update<Update::subtract>(a, b, c);
+}
+
+SHOAL_INSTANTIATE_IN_LANES(multiply)
+SHOAL_INSTANTIATE_IN_LANES(subtract_products)
+
+}  // namespace shoal::detail::openmp

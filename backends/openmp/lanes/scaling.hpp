@@ -1,0 +1,110 @@
+// Screens each lane for non-finite entries, and scales it so that an algorithm stays in range.
+#pragma once
+
+#include <shoal/backends/openmp/lanes/matrix.hpp>
+#include <shoal/backends/openmp/simd/exponent.hpp>
+#include <shoal/core/info.hpp>
+#include <shoal/core/scaling.hpp>
+
+namespace shoal::detail::openmp {
+
+/// The bits of the larger part's magnitude. As integers they put NaN above every number.
+template <class Value>
+SHOAL_INLINE Integers<Value> size_bits(Value x) {
+  if constexpr (is_complex<Value>) {
+    return larger(size_bits(x.re), size_bits(x.im));
+  } else {
+    return magnitude(x).bits();
+  }
+}
+
+/// NaN or infinite if any entry is.
+template <class Value>
+SHOAL_INLINE RealOf<Value> largest_entry(const Matrix<Value>& a, Part part = Part::all) {
+  Integers<Value> largest = 0;
+  for (Index i = 0; i < a.rows; ++i) {
+    Integers<Value> in_row = 0;  // A chain of its own, which overlaps with the next row's.
+    for (Index j = 0; j < end_of_row(part, i, a.cols); ++j) {
+      in_row = larger(in_row, size_bits(a(i, j)));
+    }
+    largest = larger(largest, in_row);
+  }
+  return RealOf<Value>::from_bits(largest);
+}
+
+/// `info_not_finite` or zero.
+template <class Number>
+SHOAL_INLINE Integers<Number> verdict_on(Simd<Number> largest) {
+  const Integers<Number> infinity = Simd<Number>(Limits<Number>::infinity).bits();
+  return select(largest.bits() < infinity, Integers<Number>(0), info_not_finite);
+}
+
+/// The first verdict that is not zero.
+template <class Integer>
+SHOAL_INLINE Simd<Integer> first_of(Simd<Integer> info, Simd<Integer> later) {
+  return select(info == 0, later, info);
+}
+
+/// Returns the verdict on A's entries. A lane that fails goes on as a zero matrix.
+template <class Value>
+SHOAL_INLINE Integers<Value> screen(const Matrix<Value>& a, Part part = Part::all) {
+  const Integers<Value> info = verdict_on(largest_entry(a, part));
+  if (any(info != 0)) fill_lanes(a, info != 0, Value(0), part);
+  return info;
+}
+
+template <class Value>
+SHOAL_NOINLINE void scale_every_lane(Matrix<Value> a, Integers<Value> exponent, Part part) {
+  const PowerOfTwo<NumberOf<Value>> factor(exponent);
+  for_each_entry(
+      a, [&](Value& entry) { entry = factor.times(entry); }, part);
+}
+
+/// Multiplies by 2^exponent.
+template <class Value>
+SHOAL_INLINE void scale(const Matrix<Value>& a, Integers<Value> exponent, Part part = Part::all) {
+  if (any(exponent != 0)) scale_every_lane(a, exponent, part);
+}
+
+/// The matrix that was given is 2^exponent times the one that is left, or that was factored.
+template <class Value>
+struct Scaled {
+  Integers<Value> info = 0;
+  Integers<Value> exponent = 0;
+};
+
+/// As exponent_to_remove, and zero where `largest` is not finite.
+template <Arithmetic Kind, class Number>
+SHOAL_NOINLINE Integers<Number> exponent_to_remove_from(Simd<Number> largest) {
+  Integers<Number> exponent = 0;
+  for (int lane = 0; lane < lane_count<Number>; ++lane) {
+    const Number size = largest.lanes[lane];
+    if (std::isfinite(size)) exponent.lanes[lane] = exponent_to_remove<Kind>(size);
+  }
+  return exponent;
+}
+
+/// Screens A, and finds the exponent that it should lose.
+template <Arithmetic Kind, class Value>
+SHOAL_INLINE Scaled<Value> survey(const Matrix<Value>& a, Part part = Part::all) {
+  using Real = RealOf<Value>;
+  using Usual = UsualSizes<Kind, NumberOf<Value>>;
+  const Real largest = largest_entry(a, part);
+  const auto is_usual =
+      (largest.bits() > Real(Usual::above).bits()) & (largest.bits() < Real(Usual::below).bits());
+  if (!any(~is_usual)) [[likely]] {
+    return {};
+  }
+  const Integers<Value> info = verdict_on(largest);
+  if (any(info != 0)) fill_lanes(a, info != 0, Value(0), part);
+  return {info, exponent_to_remove_from<Kind>(largest)};
+}
+
+template <Arithmetic Kind, class Value>
+SHOAL_INLINE Scaled<Value> bring_into_range(const Matrix<Value>& a, Part part = Part::all) {
+  const Scaled<Value> found = survey<Kind>(a, part);
+  scale(a, -found.exponent, part);
+  return found;
+}
+
+}  // namespace shoal::detail::openmp

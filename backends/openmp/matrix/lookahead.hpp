@@ -1,0 +1,35 @@
+#pragma once
+
+#include <shoal/backends/openmp/tuning.hpp>
+#include <shoal/core/batch.hpp>
+
+namespace shoal::detail::openmp {
+
+/// Prefetches an operand's next group a little at a time, so that memory and arithmetic overlap.
+class Lookahead {
+ public:
+  /// It gets through that group in `steps` steps.
+  template <class Element>
+  Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps)
+      : next_(reinterpret_cast<const char*>(batch.at(group.first).data)) {
+    const Index stride = batch.member_stride();
+    if (stride <= 0 || stride > 2 * batch.rows * batch.cols || steps == 0) return;
+    const Index bytes = group.size * stride * Index{sizeof(Element)};
+    next_ += larger<Index>(bytes, prefetch_bytes);
+    step_ = divide_rounding_up(bytes, steps);
+  }
+
+  template <int Lines = 1>
+  SHOAL_INLINE void step() {
+    SHOAL_UNROLL
+    for (int line = 0; line < Lines; ++line)
+      __builtin_prefetch(next_ + line * cache_line_bytes, 0, 2);
+    next_ += step_;
+  }
+
+ private:
+  const char* next_;
+  Index step_ = 0;
+};
+
+}  // namespace shoal::detail::openmp

@@ -1,0 +1,74 @@
+// The compiler's vector types for the chosen instruction set, and the two operations on them that
+// have no portable spelling.
+#pragma once
+
+#if defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#include <cstring>
+
+#include <shoal/core/portability.hpp>
+
+namespace shoal::detail::openmp {
+
+#if defined(__AVX512F__)
+inline constexpr int vector_bytes = 64;
+#elif defined(__AVX2__)
+inline constexpr int vector_bytes = 32;
+#else
+inline constexpr int vector_bytes = 16;
+#endif
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr int vector_registers = 32;
+#else
+inline constexpr int vector_registers = 16;
+#endif
+
+/// a·b + c, rounded once where the hardware can. The backend fuses nowhere else, so two kernels
+/// that are written alike agree to the bit.
+template <class Native>
+SHOAL_INLINE Native multiply_add(Native a, Native b, Native c) {
+  [[maybe_unused]] constexpr bool single = sizeof(a[0]) == sizeof(float);
+#if defined(__AVX512F__)
+  if constexpr (single) {
+    return _mm512_fmadd_ps(a, b, c);
+  } else {
+    return _mm512_fmadd_pd(a, b, c);
+  }
+#elif defined(__AVX2__) && defined(__FMA__)
+  if constexpr (single) {
+    return _mm256_fmadd_ps(a, b, c);
+  } else {
+    return _mm256_fmadd_pd(a, b, c);
+  }
+#elif defined(__aarch64__)
+  if constexpr (single) {
+    return vfmaq_f32(c, a, b);
+  } else {
+    return vfmaq_f64(c, a, b);
+  }
+#else
+  return a * b + c;
+#endif
+}
+
+/// Whether a comparison holds in some lane.
+template <class Mask>
+SHOAL_INLINE bool any(Mask mask) {
+#if defined(__AVX512F__)
+  const auto bits = reinterpret_cast<__m512i>(mask);
+  return _mm512_test_epi32_mask(bits, bits) != 0;
+#elif defined(__AVX2__)
+  return _mm256_movemask_epi8(reinterpret_cast<__m256i>(mask)) != 0;
+#else
+  std::uint64_t halves[2];
+  std::memcpy(halves, &mask, sizeof halves);
+  return (halves[0] | halves[1]) != 0;
+#endif
+}
+
+}  // namespace shoal::detail::openmp
