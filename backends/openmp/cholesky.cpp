@@ -26,16 +26,6 @@ struct CholeskyWorker {
   }
 };
 
-/// The problem without its first `count` matrices along the first batch dimension.
-template <class T>
-CholeskyProblem<T> without_first(Index count, CholeskyProblem<T> problem) {
-  problem.batch.extents[0] -= count;
-  problem.a.data += count * problem.a.member_stride();
-  problem.l.data += count * problem.l.member_stride();
-  problem.info.data += count * problem.info.member_stride();
-  return problem;
-}
-
 }  // namespace
 
 template <class T>
@@ -43,10 +33,10 @@ std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& prob
   const Index n = problem.a.rows;
   if (!fits_lanes(n)) return std::nullopt;
   const Index work = work_on(problem.a, n / 6);
-  Index done = 0;
-  if constexpr (!is_complex<T>) done = factor_dense_vectors(queue, problem, work);
-  if (done == problem.batch.extents[0]) return lane_kernel;
-  return run_in_lanes<CholeskyWorker>(queue, without_first(done, problem), work);
+  const Index done = run_dense<DenseCholeskyWorker>(queue, problem, problem.a, problem.l, work);
+  CholeskyProblem<T> rest = problem;
+  if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel;
+  return run_in_lanes<CholeskyWorker>(queue, rest, work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, CholeskyProblem)

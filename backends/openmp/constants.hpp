@@ -30,4 +30,15 @@ SHOAL_INLINE void in_pieces(Index count, const Action& action, Index first = 0) 
   if constexpr (Largest > 1) in_pieces<Largest / 2>(count, action, first);
 }
 
+/// The same, but up to three last items are one piece.
+template <int Largest, class Action>
+SHOAL_INLINE void in_pieces_and_rest(Index count, const Action& action, Index first = 0) {
+  for (; first + Largest <= count; first += Largest) action(first, Constant<Largest>());
+  if constexpr (Largest > 4) {
+    in_pieces_and_rest<4>(count, action, first);
+  } else if (first < count) {
+    with_constant<Largest - 1>(count - first, [&](auto rest) { action(first, rest); });
+  }
+}
+
 }  // namespace shoal::detail::openmp

@@ -1,8 +1,7 @@
 // Cholesky in registers, for small real matrices in a dense layout.
 #pragma once
 
-#include <shoal/backends/openmp/batch/dense_transfer.hpp>
-#include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/dense_groups.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/lanes/cholesky.hpp>
 
@@ -24,10 +23,10 @@ struct DenseCholeskyWorker {
     Factor current = start(a);
     for (int vector = 0; vector < last; ++vector) {
       const Factor next = start(a + (vector + 1) * Lower::step);
-      finish(current, l + vector * Lower::step, vector_of(group, vector));
+      finish(current, l + vector * Lower::step, vector_of<T>(group, vector));
       current.copy_from(next);
     }
-    finish(current, l + last * Lower::step, vector_of(group, last));
+    finish(current, l + last * Lower::step, vector_of<T>(group, last));
   }
 
  private:
@@ -52,12 +51,6 @@ struct DenseCholeskyWorker {
   };
 
   static SHOAL_INLINE int slot_of(int i, int j) { return i * n + j; }
-
-  static SHOAL_INLINE Group vector_of(const Group& group, int vector) {
-    Group part{group.first, lane_count<T>};
-    part.first.along[0] += vector * lane_count<T>;
-    return part;
-  }
 
   static SHOAL_INLINE Factor start(const T* a) {
     Factor factor;
@@ -88,20 +81,5 @@ struct DenseCholeskyWorker {
     }
   }
 };
-
-/// Factors the matrices that fill whole vectors, if A and L have the same dense layout. Returns how
-/// far it got along the first batch dimension.
-template <std::floating_point T>
-Index factor_dense_vectors(const Queue& queue, CholeskyProblem<T> problem, Index work_per_matrix) {
-  Index& count = problem.batch.extents[0];
-  count -= count % lane_count<T>;
-  const bool served = count > 0 && with_dense_layout(problem.a, [&]<DenseLayout Layout>() {
-                        if (!Layout.describes(problem.l)) return false;
-                        for_each_group<DenseCholeskyWorker<T, Layout>>(
-                            queue, problem, {pipelined_vectors * lane_count<T>, work_per_matrix});
-                        return true;
-                      });
-  return served ? count : 0;
-}
 
 }  // namespace shoal::detail::openmp

@@ -2,6 +2,7 @@
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/lanes/product.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
+#include <shoal/backends/openmp/side_by_side_products.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
@@ -25,20 +26,9 @@ struct GemmWorker {
     a.load_if_new(group);
     b.load_if_new(group);
     multiply(a_lanes, b_lanes, sums);
-    if (problem.alpha != T(1)) {
-      const Lanes<T> alpha = in_every_lane(problem.alpha);
-      for_each_entry(sums, [alpha](Lanes<T>& sum) { sum = alpha * sum; });
-    }
-    if (reads_c) add_old_c(group);
+    if (reads_c) old_c.load(group);
+    apply_coefficients(problem.alpha, sums, problem.beta, old_lanes);
     c.store(group);
-  }
-
-  void add_old_c(const Group& group) const {
-    old_c.load(group);
-    const Lanes<T> beta = in_every_lane(problem.beta);
-    for (Index i = 0; i < sums.rows; ++i) {
-      for (Index j = 0; j < sums.cols; ++j) add_product(sums(i, j), beta, old_lanes(i, j));
-    }
   }
 };
 
@@ -48,10 +38,12 @@ struct GemmWorker {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& given) {
   if (given.largest_extent() > max_product_extent) return std::nullopt;
-  const GemmProblem<T> problem = given.c.cols == 1 ? given.transposed() : given.row_major();
+  GemmProblem<T> problem = given.c.cols == 1 ? given.transposed() : given.row_major();
   const Index work = work_on(problem.c, problem.a.cols) + work_on(problem.b, 0);
   if (suits_row_dots(problem)) return run_row_dots(queue, problem, work);
   if (suits_tiles(problem)) return run_tiles(queue, problem, work);
+  const Index done = multiply_side_by_side(queue, problem, work);
+  if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c)) return lane_kernel;
   return run_in_lanes<GemmWorker>(queue, problem, work);
 }
 

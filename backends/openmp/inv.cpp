@@ -1,28 +1,11 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
-#include <shoal/backends/openmp/lanes/lu.hpp>
+#include <shoal/backends/openmp/dense_inv.hpp>
+#include <shoal/backends/openmp/lanes/inv.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
-/// Replaces a diagonal matrix Y with (L·U)⁻ᵀ·Y. The first solve leaves the zeros above it alone.
-template <class Value>
-void solve_from_diagonal(const Matrix<Value>& factors, const Diagonal<Value>& diagonal,
-                         const Matrix<Value>& y) {
-  for (Index k = 0; k < y.cols; k += resident_columns<Value>) {
-    const Matrix<Value> columns = y.block(0, k, y.rows, resident_columns<Value>);
-    solve_lower(factors.from(k, k).transposed(), diagonal.from(k, 0), columns.from(k, 0));
-    solve_upper(factors.transposed(), Diagonal<Value>{}, columns);
-  }
-}
-
-template <class Value, int N>
-void solve_from_diagonal(const SmallMatrix<Value, N>& factors, const Diagonal<Value>& diagonal,
-                         const Matrix<Value>& y) {
-  substitute_lu_transposed(factors, diagonal, y);
-}
-
-/// It solves X·A = I, which keeps that residual small, as LAPACK's does.
 template <class T>
 struct InvWorker {
   const InvProblem<T>& problem;
@@ -41,8 +24,8 @@ struct InvWorker {
       Matrix<Lanes<T>> rows = factors;
       rows.data = inverse.data;
       // Scaling down comes before the solve and scaling up after it, so that no step overflows.
-      set_identity(rows, Lanes<T>(power_of_two<RealOf<T>>(-larger(factored.exponent, 0))));
-      solve_from_diagonal(factors, diagonal, rows.transposed());
+      invert_factors(factors, diagonal, power_of_two<RealOf<T>>(-larger(factored.exponent, 0)),
+                     rows);
       permute(factors, pivots, true, rows.transposed());
       scale(rows, -smaller(factored.exponent, 0));
       blank_flagged(rows, factored.info);
@@ -52,12 +35,19 @@ struct InvWorker {
   }
 };
 
+template <class T, DenseLayout Layout>
+using DenseInv = DenseInvWorker<T, Layout, InvWorker<T>>;
+
 }  // namespace
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) {
   if (!fits_lanes(problem.a)) return std::nullopt;
-  return run_in_lanes<InvWorker>(queue, problem, work_on(problem.a, problem.a.rows));
+  const Index work = work_on(problem.a, problem.a.rows);
+  const Index done = run_dense<DenseInv>(queue, problem, problem.a, problem.x, work);
+  InvProblem<T> rest = problem;
+  if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel;
+  return run_in_lanes<InvWorker>(queue, rest, work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, InvProblem)

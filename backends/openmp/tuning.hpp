@@ -33,17 +33,29 @@ inline constexpr int resident_columns = is_complex<Value> ? 2 : 4;
 /// Products of one matrix at a time have no blocking for the cache, which larger ones would need.
 inline constexpr int max_product_extent = 512;
 /// Narrower products go one to a lane: from memory as it lies, and if B or C must be packed.
-inline constexpr int least_tiled_extent = 4;
+inline constexpr int least_tiled_extent = 3;
 inline constexpr int least_packed_extent = 24;
 /// The operands of a group of such products.
 inline constexpr int product_group_bytes = 8192;
+
+/// A product's C of this size would not stay in a cache, so it is written straight to memory.
+inline constexpr Index least_streamed_bytes = Index{48} << 20;
+
+/// In the batch layout, operands of up to this many entries are prefetched as so many streams.
+inline constexpr int max_prefetched_streams = 128;
+
+/// Larger products there: the rows of A and C that are staged at a time, the scratch memory
+/// that they and B should fit in, and how far ahead their entries are prefetched.
+inline constexpr int strip_rows = 4;
+inline constexpr Index side_by_side_bytes = Index{512} << 10;
+inline constexpr int prefetch_entries = 8;
 
 /// The widest tile of such a product, and the rows that go with a width.
 inline constexpr int product_vectors = vector_registers / 8;
 template <class T>
 constexpr int product_rows(int vectors) {
   const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
-  return smaller(8, sums / vectors);
+  return smaller(8, sums / (vectors == 3 ? 4 : vectors));
 }
 
 /// Right-hand sides that are transposed into lanes at a time.
@@ -53,9 +65,7 @@ inline constexpr int column_block = 16;
 inline constexpr int pipelined_vectors = 16;
 
 /// The least distance at which a prefetch arrives in time.
-inline constexpr int prefetch_bytes = 2048;
-
-inline constexpr int cache_line_bytes = 64;
+inline constexpr int prefetch_bytes = 8192;
 
 /// A thread that needs no more scratch memory than this has it on its stack.
 inline constexpr std::size_t stack_scratch_bytes = std::size_t{96} << 10;

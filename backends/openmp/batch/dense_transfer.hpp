@@ -62,7 +62,7 @@ class DenseTransfer {
     Vector square[width];
     SHOAL_UNROLL
     for (int member = 0; member < width; ++member) {
-      square[member] = load_masked<mask>(first + member * Layout.size() + Offset);
+      square[member] = load_lanes<mask>(first + member * Layout.size() + Offset);
     }
     transpose_square(square);
     SHOAL_UNROLL
@@ -83,19 +83,15 @@ class DenseTransfer {
     transpose_square(square);
     SHOAL_UNROLL
     for (int member = 0; member < width; ++member) {
-      store_masked<mask>(first + member * Layout.size() + Offset, square[member]);
+      store_lanes<mask>(first + member * Layout.size() + Offset, square[member]);
     }
     if constexpr (Offset + width < Layout.size()) store<Offset + width>(first, slots, slot_of);
   }
 
-  /// Asks for as much memory as one vector of matrices takes, some way ahead of `first`.
+  /// Asks for as much memory as one vector of matrices takes, or a part, some way ahead of `first`.
+  template <int Parts = 1>
   static SHOAL_INLINE void prefetch(const Number* first) {
-    constexpr int bytes = step * sizeof(Number);
-    const char* const ahead = reinterpret_cast<const char*>(first) + prefetch_bytes;
-    SHOAL_UNROLL
-    for (int byte = 0; byte < bytes; byte += cache_line_bytes) {
-      __builtin_prefetch(ahead + byte);
-    }
+    openmp::prefetch<step * sizeof(Number) / Parts>(first + prefetch_bytes / sizeof(Number));
   }
 
  private:

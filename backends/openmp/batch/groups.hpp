@@ -57,6 +57,15 @@ void for_each_group(const Queue& queue, const Problem& problem, const Schedule& 
   run_share(omp_get_thread_num(), omp_get_num_threads());
 }
 
+/// Drops the first `count` members along the first batch dimension. Returns whether any are left.
+template <class... Operands>
+bool skip_first(Index count, BatchShape& batch, Operands&... operands) {
+  batch.extents[0] -= count;
+  if (batch.extents[0] == 0) return false;
+  ((operands.data += count * operands.member_stride()), ...);
+  return true;
+}
+
 inline constexpr Kernel lane_kernel{Backend::openmp, "one matrix per SIMD lane"};
 
 /// Runs a `Worker<T>` on groups of one vector.

@@ -8,9 +8,6 @@ namespace {
 template <class T>
 constexpr int parts = is_complex<T> ? 2 : 1;
 
-/// Into the second-level cache, since a group may outgrow the first.
-SHOAL_INLINE void prefetch(const void* memory) { __builtin_prefetch(memory, 0, 2); }
-
 template <class Real>
 void load_windows(std::span<const Window<Real>> windows, const Real* first, Index step, Index ahead,
                   std::byte* lanes) {
@@ -69,7 +66,10 @@ Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lane
   const Index step = parts<T> * batch.member_stride();
   if (batch.rows * batch.cols == 0 || step == 0) return;
   const Index group_bytes = distance_of(step) * lane_count<T> * Index{sizeof(Real)};
-  ahead_ = step * lane_count<T> * divide_rounding_up(prefetch_bytes, group_bytes);
+  // Where members lie side by side, a group takes only a vector from each of many streams.
+  const Index streams = batch.member_stride() == 1 ? batch.rows * batch.cols : 1;
+  const Index bytes_ahead = larger<Index>(prefetch_bytes / streams, cache_line_bytes);
+  ahead_ = step * lane_count<T> * divide_rounding_up(bytes_ahead, group_bytes);
   if (batch_.col_stride == 1 && batch.member_stride() != 1) plan_windows(scratch);
 }
 
@@ -135,7 +135,7 @@ void Transfer<Element>::load(const Group& group,
     for_each_wanted([first, ahead = ahead_](Index offset, Lanes<T>& entry) {
       const auto* const memory = reinterpret_cast<const Real*>(first + offset);
       entry = load_consecutive<T>(memory);
-      for (int part = 0; part < parts<T>; ++part) prefetch(memory + ahead + part * lane_count<T>);
+      prefetch<sizeof entry>(memory + ahead);
     });
   } else {
     const int distinct = step == 0 ? 1 : group.size;
@@ -163,7 +163,7 @@ void Transfer<Element>::store(const Group& group, Index column) const
     for_each_wanted([first, ahead = ahead_](Index offset, const Lanes<T>& entry) {
       auto* const memory = reinterpret_cast<Real*>(first + offset);
       store_consecutive<T>(memory, entry);
-      for (int part = 0; part < parts<T>; ++part) prefetch(memory + ahead + part * lane_count<T>);
+      prefetch<sizeof entry>(memory + ahead);
     });
   } else {
     for_each_wanted([=, size = group.size](Index offset, const Lanes<T>& entry) {

@@ -46,13 +46,17 @@ SHOAL_INLINE void eliminate(const Matrix<Value>& a, const Pivots<Value>& pivots)
 }
 
 template <class Value, int N>
+SHOAL_INLINE void eliminate_step(const SmallMatrix<Value, N>& a, const Pivots<Value>& pivots,
+                                 int k) {
+  const Integers<Value> pivot = pivots[k] = find_pivot(a.column(k), k);
+  exchange_by_blends<N>(a, k, pivot);
+  eliminate_below<N>(a, k, k);
+}
+
+template <class Value, int N>
 SHOAL_INLINE void eliminate(const SmallMatrix<Value, N>& a, const Pivots<Value>& pivots) {
   SHOAL_UNROLL
-  for (int k = 0; k < N; ++k) {
-    const Integers<Value> pivot = pivots[k] = find_pivot(a.column(k), k);
-    exchange_by_blends<N>(a, k, pivot);
-    eliminate_below<N>(a, k, k);
-  }
+  for (int k = 0; k < N; ++k) eliminate_step(a, pivots, k);
 }
 
 /// Eliminates at a scale where nothing overflows.

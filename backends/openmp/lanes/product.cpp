@@ -23,8 +23,15 @@ SHOAL_INLINE void update_tile(const Matrix<Value>& a, const Matrix<Value>& b,
     sums[s] = Kind == Update::assign ? Value(0) : c(s / Cols, s % Cols);
   }
   for (Index p = 0; p < a.cols; ++p) {
+    Value row[Cols];
     SHOAL_UNROLL
-    for (int s = 0; s < Rows * Cols; ++s) take_term<Kind>(sums[s], a(s / Cols, p), b(p, s % Cols));
+    for (int j = 0; j < Cols; ++j) row[j] = loaded_once(b(p, j));
+    SHOAL_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      const Value weight = loaded_once(a(i, p));
+      SHOAL_UNROLL
+      for (int j = 0; j < Cols; ++j) take_term<Kind>(sums[i * Cols + j], weight, row[j]);
+    }
   }
   SHOAL_UNROLL
   for (int s = 0; s < Rows * Cols; ++s) c(s / Cols, s % Cols) = sums[s];

@@ -84,15 +84,19 @@ SHOAL_NOINLINE Integers<Number> exponent_to_remove_from(Simd<Number> largest) {
   return exponent;
 }
 
+/// Whether a matrix with this largest entry is finite and needs no scaling.
+template <Arithmetic Kind, class Number>
+SHOAL_INLINE MaskOf<Number> is_usual_size(Simd<Number> largest) {
+  using Usual = UsualSizes<Kind, Number>;
+  return (largest.bits() > Simd<Number>(Usual::above).bits()) &
+         (largest.bits() < Simd<Number>(Usual::below).bits());
+}
+
 /// Screens A, and finds the exponent that it should lose.
 template <Arithmetic Kind, class Value>
 SHOAL_INLINE Scaled<Value> survey(const Matrix<Value>& a, Part part = Part::all) {
-  using Real = RealOf<Value>;
-  using Usual = UsualSizes<Kind, NumberOf<Value>>;
-  const Real largest = largest_entry(a, part);
-  const auto is_usual =
-      (largest.bits() > Real(Usual::above).bits()) & (largest.bits() < Real(Usual::below).bits());
-  if (!any(~is_usual)) [[likely]] {
+  const RealOf<Value> largest = largest_entry(a, part);
+  if (!any(~is_usual_size<Kind>(largest))) [[likely]] {
     return {};
   }
   const Integers<Value> info = verdict_on(largest);

@@ -10,24 +10,25 @@ class Lookahead {
  public:
   /// It gets through that group in `steps` steps.
   template <class Element>
-  Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps)
-      : next_(reinterpret_cast<const char*>(batch.at(group.first).data)) {
+  Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps) : next_(&idle) {
     const Index stride = batch.member_stride();
     if (stride <= 0 || stride > 2 * batch.rows * batch.cols || steps == 0) return;
     const Index bytes = group.size * stride * Index{sizeof(Element)};
-    next_ += larger<Index>(bytes, prefetch_bytes);
+    next_ = reinterpret_cast<const char*>(batch.at(group.first).data) +
+            larger<Index>(bytes, prefetch_bytes);
     step_ = divide_rounding_up(bytes, steps);
   }
 
-  template <int Lines = 1>
+  template <int Bytes = 1>
   SHOAL_INLINE void step() {
-    SHOAL_UNROLL
-    for (int line = 0; line < Lines; ++line)
-      __builtin_prefetch(next_ + line * cache_line_bytes, 0, 2);
+    prefetch<Bytes>(next_);
     next_ += step_;
   }
 
  private:
+  /// What is prefetched in place of an operand that needs none, which saves a branch.
+  static constexpr char idle = 0;
+
   const char* next_;
   Index step_ = 0;
 };

@@ -1,6 +1,9 @@
 // Products one matrix at a time, with a row of C spread over vectors.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 #include <shoal/backends/openmp/backend.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 
@@ -15,8 +18,8 @@ bool is_compact(const MatrixBatch<Element>& batch) {
 /// B's columns are contiguous, and C is one row.
 template <class T>
 bool suits_row_dots(const GemmProblem<T>& problem) {
-  return problem.c.rows == 1 && problem.b.row_stride == 1 &&
-         smaller(problem.b.rows, problem.b.cols) >= lane_count<T>;
+  return problem.c.rows == 1 && problem.c.col_stride == 1 && problem.b.row_stride == 1 &&
+         smaller(problem.b.rows, problem.b.cols) >= least_tiled_extent;
 }
 
 template <class T>
@@ -28,12 +31,30 @@ bool suits_tiles(const GemmProblem<T>& problem) {
                    : smaller(problem.c.rows, problem.c.cols) >= least_packed_extent;
 }
 
+/// Whether C is large and never read, and its runs along memory start at multiples of `alignment`.
+template <class T>
+bool is_worth_streaming(const GemmProblem<T>& problem, Index alignment) {
+  const MatrixBatch<T>& c = problem.c;
+  constexpr Index bytes = sizeof(T);
+  const auto keeps_alignment = [=](Index stride) {
+    return stride == 1 || stride * bytes % alignment == 0;
+  };
+  return problem.beta == T(0) &&
+         problem.batch.count() * c.rows * c.cols * bytes >= least_streamed_bytes &&
+         reinterpret_cast<std::uintptr_t>(c.data) % alignment == 0 &&
+         keeps_alignment(c.row_stride) && keeps_alignment(c.col_stride) &&
+         std::ranges::all_of(c.batch_strides, keeps_alignment);
+}
+
+template <class T>
+Index entries_of(const GemmProblem<T>& problem) {
+  return (problem.a.rows + problem.b.cols) * problem.a.cols + problem.c.rows * problem.c.cols;
+}
+
 /// Enough small matrices to pay for a kernel's setting up, and few enough to stay in the cache.
 template <class T>
 Index matrices_per_group(const GemmProblem<T>& problem) {
-  const Index entries =
-      (problem.a.rows + problem.b.cols) * problem.a.cols + problem.c.rows * problem.c.cols;
-  return divide_rounding_up(product_group_bytes, entries * sizeof(T));
+  return divide_rounding_up(product_group_bytes, entries_of(problem) * sizeof(T));
 }
 
 template <class T>

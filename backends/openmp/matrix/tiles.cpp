@@ -1,78 +1,34 @@
-// C in register tiles of a few rows by a few vectors. Complex numbers stay as they lie in memory.
+// C in register tiles of a few rows by a few vectors.
 
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/matrix/entries.hpp>
 #include <shoal/backends/openmp/matrix/lookahead.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
-#include <shoal/backends/openmp/simd/masked.hpp>
-#include <shoal/backends/openmp/simd/shuffle.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
-/// Neighbouring entries of a row, ready to be multiplied by a scalar.
-template <class T>
-class Entries {
-  using Vector = Simd<RealOf<T>>;
-
- public:
-  /// Sign bits that conjugate the entries, and that turn them by ±i once their parts are swapped.
-  struct Signs {
-    Signs(bool scalar_conjugated, bool entries_conjugated)
-        : own(alternating<RealOf<T>>(1, entries_conjugated ? -1 : 1)),
-          turned(alternating<RealOf<T>>(-1, 1) * (scalar_conjugated ? -1 : 1)) {}
-    Vector own;
-    Vector turned;
-  };
-
-  Entries() = default;
-  SHOAL_INLINE Entries(Vector stored, const Signs& signs) : own_(stored), turned_(stored) {
-    if constexpr (is_complex<T>) {
-      own_ = times_sign(stored, signs.own);
-      turned_ = times_sign(swap_pairs(own_), signs.turned);
-    }
-  }
-
-  /// In the order of core/complex.hpp, as is `times`.
-  SHOAL_INLINE void add_multiple(Vector& sum, T scalar) const {
-    add_product(sum, Vector(real_part(scalar)), own_);
-    if constexpr (is_complex<T>) add_product(sum, Vector(scalar.im), turned_);
-  }
-
-  [[nodiscard]] SHOAL_INLINE Vector times(T scalar) const {
-    Vector product = own_ * real_part(scalar);
-    if constexpr (is_complex<T>) add_product(product, Vector(scalar.im), turned_);
-    return product;
-  }
-
- private:
-  Vector own_;
-  Vector turned_;
-};
-
 /// The products of a group, whose B and C have contiguous rows.
 template <class T>
 class TiledProducts {
-  using Real = RealOf<T>;
-  using Vector = Simd<Real>;
-  static constexpr int width = Vector::width;
-  static constexpr int parts = is_complex<T> ? 2 : 1;
+  static constexpr int entries_per_vector = Entries<T, vector_bytes>::count;
 
  public:
   /// `source` is the problem whose next group to prefetch.
   TiledProducts(const GemmProblem<T>& problem, const Group& group, const GemmProblem<T>& source,
-                const Group& source_group)
+                const Group& source_group, bool streams)
       : problem_(problem),
         group_(group),
-        steps_(group.size * problem.a.cols * tile_count()),
+        streams_(streams),
+        steps_(group.size * problem.a.cols * wide_tile_count()),
         ahead_{{source.a, source_group, steps_},
                {source.b, source_group, steps_},
-               {source.c, source_group, steps_}} {}
+               {source.c, source_group, streams ? 0 : steps_}} {}
 
   void run() {
-    for_each_tile(
-        [this]<int Rows, int Vectors>(Index i, Constant<Rows>, Index vector, Constant<Vectors>) {
-          multiply<Rows, Vectors>(i, vector * width / parts);
-        });
+    for_each_tile([this](Index i, Index j, auto rows, auto vectors, auto bytes) {
+      multiply<rows, vectors, bytes>(i, j);
+    });
   }
 
  private:
@@ -82,82 +38,81 @@ class TiledProducts {
     Lookahead c;
   };
 
+  /// Calls `visit(i, j, rows, vectors, bytes in a vector)`, with constants for the last three.
   template <class Visit>
   SHOAL_INLINE void for_each_tile(const Visit& visit) const {
-    const Index row_vectors = divide_rounding_up(parts * problem_.c.cols, width);
-    in_pieces<product_vectors>(row_vectors, [&]<int Vectors>(Index vector, Constant<Vectors> size) {
-      in_pieces<product_rows<T>(Vectors)>(
-          problem_.c.rows, [&](Index i, auto rows) { visit(i, rows, vector, size); });
-    });
+    const Matrix<T>& c = problem_.c;
+    const Index row_vectors = divide_rounding_up(c.cols, entries_per_vector);
+    in_pieces_and_rest<product_vectors>(
+        row_vectors, [&]<int Vectors>(Index vector, Constant<Vectors> size) {
+          const Index j = vector * entries_per_vector;
+          const auto visit_strip = [&](auto bytes) {
+            in_pieces_and_rest<product_rows<T>(Vectors)>(
+                c.rows, [&](Index i, auto rows) { visit(i, j, rows, size, bytes); });
+          };
+          if constexpr (Vectors == 1) {
+            with_narrowest_vector<T>(c.cols - j, visit_strip);
+          } else {
+            visit_strip(Constant<vector_bytes>());
+          }
+        });
   }
 
-  [[nodiscard]] Index tile_count() const {
+  /// Tiles of narrow vectors do not prefetch: they have no time to spare for it.
+  [[nodiscard]] Index wide_tile_count() const {
     Index count = 0;
-    for_each_tile([&](auto...) { ++count; });
+    for_each_tile(
+        [&](Index, Index, int, int, int bytes) { count += bytes == vector_bytes ? 1 : 0; });
     return count;
   }
 
   /// The tile at (i, j) of every member.
-  template <int Rows, int Vectors>
+  template <int Rows, int Vectors, int Bytes>
   SHOAL_NOINLINE SHOAL_FLATTEN void multiply(Index i, Index j) {
+    using Run = Entries<T, Bytes>;
     Matrix<const T> a = problem_.a.at(group_.first).from(i, 0);
     Matrix<const T> b = problem_.b.at(group_.first).from(0, j);
     Matrix<T> c = problem_.c.at(group_.first).from(i, j);
-    const unsigned last_mask =
-        first_lanes(smaller<Index>(width, parts * c.cols - (Vectors - 1) * width));
-    const auto mask_of = [=](int v) { return v + 1 < Vectors ? first_lanes(width) : last_mask; };
-    const typename Entries<T>::Signs signs(a.conjugated, b.conjugated);
+    const Index a_step = problem_.a.member_stride();
+    const Index b_step = problem_.b.member_stride();
+    const Index c_step = problem_.c.member_stride();
+    const unsigned last_mask = Run::mask_of(c.cols - (Vectors - 1) * Run::count);
+    const typename Run::Signs signs(a.conjugated, b.conjugated);
+    const Coefficients<T> coefficients(problem_, streams_);
     Ahead ahead = ahead_;
 
-    for (int member = 0; member < group_.size; ++member) {
-      Vector sums[Rows * Vectors];
+    for (int members = group_.size; members > 0; --members) {
+      typename Run::Vector sums[Rows * Vectors];
       SHOAL_UNROLL
-      for (Vector& sum : sums) sum = 0;
+      for (auto& sum : sums) sum = 0;
       for (Index p = 0; p < a.cols; ++p) {
-        ahead.a.step();
-        ahead.b.template step<Rows == 1 ? Vectors : 1>();
-        ahead.c.step();
-        Entries<T> row[Vectors];
+        if constexpr (Bytes == vector_bytes) {
+          ahead.a.step();
+          ahead.b.template step<Rows == 1 ? Vectors * Bytes : 1>();
+          ahead.c.step();
+        }
+        Run row[Vectors];
         SHOAL_UNROLL
         for (int v = 0; v < Vectors; ++v) {
-          const auto* const memory = reinterpret_cast<const Real*>(&b[p]) + v * width;
-          row[v] = {v + 1 < Vectors ? Vector::load(memory) : load_masked(memory, last_mask), signs};
+          const T* const memory = &b[p] + v * Run::count;
+          row[v] = {v + 1 < Vectors ? Run::load(memory) : Run::load(memory, last_mask), signs};
         }
         SHOAL_UNROLL
         for (int s = 0; s < Rows * Vectors; ++s) {
           row[s % Vectors].add_multiple(sums[s], a(s / Vectors, p));
         }
       }
-      finish<Vectors>(sums, c, mask_of);
-      a.data += problem_.a.member_stride();
-      b.data += problem_.b.member_stride();
-      c.data += problem_.c.member_stride();
+      coefficients.template finish<Vectors>(sums, c, last_mask);
+      a.data += a_step;
+      b.data += b_step;
+      c.data += c_step;
     }
     ahead_ = ahead;
   }
 
-  template <int Vectors, int Count, class MaskOfVector>
-  void finish(Vector (&sums)[Count], const Matrix<T>& c, const MaskOfVector& mask_of) const {
-    const typename Entries<T>::Signs plain(false, false);
-    const auto place = [&](int s) {
-      return reinterpret_cast<Real*>(&c[s / Vectors]) + s % Vectors * width;
-    };
-    if (const T alpha = problem_.alpha; alpha != T(1)) {
-      SHOAL_UNROLL
-      for (Vector& sum : sums) sum = Entries<T>(sum, plain).times(alpha);
-    }
-    if (const T beta = problem_.beta; beta != T(0)) {
-      SHOAL_UNROLL
-      for (int s = 0; s < Count; ++s) {
-        Entries<T>(load_masked(place(s), mask_of(s % Vectors)), plain).add_multiple(sums[s], beta);
-      }
-    }
-    SHOAL_UNROLL
-    for (int s = 0; s < Count; ++s) store_masked(place(s), mask_of(s % Vectors), sums[s]);
-  }
-
   const GemmProblem<T>& problem_;
   Group group_;
+  bool streams_;
   Index steps_;
   Ahead ahead_;
 };
@@ -165,6 +120,16 @@ class TiledProducts {
 template <class Element>
 bool needs_packing(const Matrix<Element>& matrix) {
   return matrix.cols > 1 && matrix.col_stride != 1;
+}
+
+/// C's tiles must be whole vectors, and fill whole cache lines.
+template <class T>
+bool can_stream(const GemmProblem<T>& problem) {
+  const MatrixBatch<T>& c = problem.c;
+  const Index row_bytes = c.cols * sizeof(T);
+  if (row_bytes % cache_line_bytes == 0) return is_worth_streaming(problem, cache_line_bytes);
+  const bool is_dense = c.row_stride == c.cols && c.member_stride() == c.rows * c.cols;
+  return is_dense && (row_bytes == 16 || row_bytes == 32) && is_worth_streaming(problem, row_bytes);
 }
 
 template <class From, class To>
@@ -180,9 +145,13 @@ struct TilesWorker {
   Scratch& scratch;
   Matrix<T> b = room_for(problem.b);
   Matrix<T> c = room_for(problem.c);
+  bool streams = can_stream(problem);
+
+  ~TilesWorker() { finish_streaming(); }
 
   void operator()(const Group& group) const {
-    if (b.rows == 0 && c.rows == 0) return TiledProducts<T>(problem, group, problem, group).run();
+    if (b.rows == 0 && c.rows == 0)
+      return TiledProducts<T>(problem, group, problem, group, streams).run();
 
     // Only groups of one are packed.
     GemmProblem<T> packed = problem;
@@ -194,7 +163,7 @@ struct TilesWorker {
       if (problem.beta != T(0)) copy_entries(problem.c.at(group.first), c);
       packed.c = {c, {}};
     }
-    TiledProducts<T>(packed, group, problem, group).run();
+    TiledProducts<T>(packed, group, problem, group, false).run();
     copy_entries(c, problem.c.at(group.first).top_rows(c.rows));
   }
 

@@ -2,82 +2,100 @@
 // cannot express.
 #pragma once
 
+#include <bit>
+
 #include <shoal/backends/openmp/simd/vector.hpp>
 
 namespace shoal::detail::openmp {
 
-#if defined(__AVX512F__)
+/// The bits of the first `count` lanes.
+SHOAL_INLINE constexpr unsigned first_lanes(Index count) { return (1U << count) - 1; }
 
-SHOAL_INLINE Simd<float> load_masked(const float* memory, unsigned bits) {
-  return _mm512_maskz_loadu_ps(static_cast<__mmask16>(bits), memory);
-}
-SHOAL_INLINE Simd<double> load_masked(const double* memory, unsigned bits) {
-  return _mm512_maskz_loadu_pd(static_cast<__mmask8>(bits), memory);
-}
-SHOAL_INLINE void store_masked(float* memory, unsigned bits, Simd<float> value) {
-  _mm512_mask_storeu_ps(memory, static_cast<__mmask16>(bits), value.lanes);
-}
-SHOAL_INLINE void store_masked(double* memory, unsigned bits, Simd<double> value) {
-  _mm512_mask_storeu_pd(memory, static_cast<__mmask8>(bits), value.lanes);
+#if defined(__AVX512VL__)
+
+template <int Bytes = vector_bytes>
+SHOAL_INLINE Simd<float, Bytes> load_masked(const float* memory, unsigned bits) {
+  if constexpr (Bytes == 64) return _mm512_maskz_loadu_ps(bits, memory);
+  if constexpr (Bytes == 32) return _mm256_maskz_loadu_ps(bits, memory);
+  if constexpr (Bytes == 16) return _mm_maskz_loadu_ps(bits, memory);
 }
 
-#elif defined(__AVX2__)
-
-// AVX2 reads a mask from the lanes' sign bits.
-SHOAL_INLINE __m256i float_mask(unsigned bits) {
-  return _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)),
-                           _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
-}
-SHOAL_INLINE __m256i double_mask(unsigned bits) {
-  return _mm256_sllv_epi64(_mm256_set1_epi64x(bits), _mm256_setr_epi64x(63, 62, 61, 60));
+template <int Bytes = vector_bytes>
+SHOAL_INLINE Simd<double, Bytes> load_masked(const double* memory, unsigned bits) {
+  if constexpr (Bytes == 64) return _mm512_maskz_loadu_pd(bits, memory);
+  if constexpr (Bytes == 32) return _mm256_maskz_loadu_pd(bits, memory);
+  if constexpr (Bytes == 16) return _mm_maskz_loadu_pd(bits, memory);
 }
 
-SHOAL_INLINE Simd<float> load_masked(const float* memory, unsigned bits) {
-  return _mm256_maskload_ps(memory, float_mask(bits));
+template <int Bytes>
+SHOAL_INLINE void store_masked(float* memory, unsigned bits, Simd<float, Bytes> value) {
+  if constexpr (Bytes == 64) _mm512_mask_storeu_ps(memory, bits, value.lanes);
+  if constexpr (Bytes == 32) _mm256_mask_storeu_ps(memory, bits, value.lanes);
+  if constexpr (Bytes == 16) _mm_mask_storeu_ps(memory, bits, value.lanes);
 }
-SHOAL_INLINE Simd<double> load_masked(const double* memory, unsigned bits) {
-  return _mm256_maskload_pd(memory, double_mask(bits));
-}
-SHOAL_INLINE void store_masked(float* memory, unsigned bits, Simd<float> value) {
-  if (bits == 0xff) return value.store(memory);  // Masked stores are slow on many AVX2 cores.
-  _mm256_maskstore_ps(memory, float_mask(bits), value.lanes);
-}
-SHOAL_INLINE void store_masked(double* memory, unsigned bits, Simd<double> value) {
-  if (bits == 0xf) return value.store(memory);
-  _mm256_maskstore_pd(memory, double_mask(bits), value.lanes);
+
+template <int Bytes>
+SHOAL_INLINE void store_masked(double* memory, unsigned bits, Simd<double, Bytes> value) {
+  if constexpr (Bytes == 64) _mm512_mask_storeu_pd(memory, bits, value.lanes);
+  if constexpr (Bytes == 32) _mm256_mask_storeu_pd(memory, bits, value.lanes);
+  if constexpr (Bytes == 16) _mm_mask_storeu_pd(memory, bits, value.lanes);
 }
 
 #else
 
+#if defined(__AVX2__)
+/// AVX2 reads a mask from the lanes' sign bits.
 template <class Number>
-SHOAL_INLINE Simd<Number> load_masked(const Number* memory, unsigned bits) {
-  if (bits + 1 == 1U << Simd<Number>::width) return Simd<Number>::load(memory);
-  Simd<Number> value(0);
-  for (int lane = 0; lane < Simd<Number>::width; ++lane) {
+SHOAL_INLINE __m256i sign_mask(unsigned bits) {
+  const __m256i shifts = sizeof(Number) == sizeof(float)
+                             ? _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24)
+                             : _mm256_setr_epi32(31, 31, 30, 30, 29, 29, 28, 28);
+  return _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)), shifts);
+}
+#endif
+
+template <int Bytes = vector_bytes, class Number>
+SHOAL_INLINE Simd<Number, Bytes> load_masked(const Number* memory, unsigned bits) {
+  using Vector = Simd<Number, Bytes>;
+#if defined(__AVX2__)
+  const auto* const words = reinterpret_cast<const float*>(memory);
+  const __m256i mask = sign_mask<Number>(bits);
+  if constexpr (Bytes == 32) {
+    return reinterpret_cast<typename Vector::Native>(_mm256_maskload_ps(words, mask));
+  } else {
+    return reinterpret_cast<typename Vector::Native>(
+        _mm_maskload_ps(words, _mm256_castsi256_si128(mask)));
+  }
+#else
+  if (bits == first_lanes(Vector::width)) return Vector::load(memory);
+  Vector value(0);
+  for (int lane = 0; lane < Vector::width; ++lane) {
     if ((bits >> lane & 1) != 0) value.lanes[lane] = memory[lane];
   }
   return value;
+#endif
 }
 
-template <class Number>
-SHOAL_INLINE void store_masked(Number* memory, unsigned bits, Simd<Number> value) {
-  if (bits + 1 == 1U << Simd<Number>::width) return value.store(memory);
-  for (int lane = 0; lane < Simd<Number>::width; ++lane) {
-    if ((bits >> lane & 1) != 0) memory[lane] = value.lanes[lane];
+/// Lane by lane even on AVX2, whose masked stores take some cores dozens of cycles.
+template <int Bytes, class Number>
+SHOAL_INLINE void store_masked(Number* memory, unsigned bits, Simd<Number, Bytes> value) {
+  if (bits == first_lanes(value.width)) return value.store(memory);
+  for (; bits != 0; bits &= bits - 1) {
+    const int lane = std::countr_zero(bits);
+    memory[lane] = value.lanes[lane];
   }
 }
 
 #endif
 
-/// The bits of the first `count` lanes.
-SHOAL_INLINE constexpr unsigned first_lanes(Index count) { return (1U << count) - 1; }
-
-// With a constant mask, plain moves can often do the same for less.
+// With a constant mask, plain moves can often do the same for less. Unwanted lanes hold anything.
 
 template <unsigned Bits, class Number>
-SHOAL_INLINE Simd<Number> load_masked(const Number* memory) {
+SHOAL_INLINE Simd<Number> load_lanes(const Number* memory) {
   if constexpr (Bits + 1 == 1U << Simd<Number>::width) {
     return Simd<Number>::load(memory);
+  } else if constexpr (Bits == 1) {
+    return *memory;
   } else {
     return load_masked(memory, Bits);
   }
@@ -100,12 +118,13 @@ SHOAL_INLINE void store_pieces(Number* memory, Simd<Number> value) {
 }
 
 template <unsigned Bits, class Number>
-SHOAL_INLINE void store_masked(Number* memory, Simd<Number> value) {
-#if defined(__AVX512F__)
-  store_masked(memory, Bits, value);
-#else
-  store_pieces<Bits, 0, Simd<Number>::width>(memory, value);
+SHOAL_INLINE void store_lanes(Number* memory, Simd<Number> value) {
+#if defined(__AVX512VL__)
+  constexpr bool is_one_piece =
+      std::has_single_bit(Bits + 1) && std::has_single_bit<unsigned>(std::popcount(Bits));
+  if constexpr (!is_one_piece) return store_masked(memory, Bits, value);
 #endif
+  store_pieces<Bits, 0, Simd<Number>::width>(memory, value);
 }
 
 }  // namespace shoal::detail::openmp

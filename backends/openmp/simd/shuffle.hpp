@@ -8,16 +8,16 @@
 namespace shoal::detail::openmp {
 
 /// Lane k of the result is lane `Source(k)` of a and b laid end to end.
-template <auto Source, class Number>
-SHOAL_INLINE Simd<Number> shuffle(Simd<Number> a, Simd<Number> b) {
+template <auto Source, class Vector>
+SHOAL_INLINE Vector shuffle(Vector a, Vector b) {
   return [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
 #ifdef __clang__
     return __builtin_shufflevector(a.lanes, b.lanes, Source(K)...);
 #else
-    return __builtin_shuffle(a.lanes, b.lanes, typename Simd<Number>::Mask{Source(K)...});
+    return __builtin_shuffle(a.lanes, b.lanes, typename Vector::Mask{Source(K)...});
 #endif
   }
-  (std::make_integer_sequence<int, Simd<Number>::width>{});
+  (std::make_integer_sequence<int, Vector::width>{});
 }
 
 template <int Width, int Block, int Half>
@@ -25,25 +25,30 @@ constexpr int swapped_block_source(int k) {
   return ((k & Block) == 0 ? k : Width + k - Block) + Half * Block;
 }
 
-/// Transposes a square of vectors, by swapping off-diagonal blocks of doubling size.
-template <int Block = 1, class Number, int Width>
-SHOAL_INLINE void transpose_square(Simd<Number> (&rows)[Width]) {
-  SHOAL_UNROLL
-  for (int i = 0; i < Width; ++i) {
-    if ((i & Block) != 0) continue;
-    const Simd<Number> upper = rows[i];
-    const Simd<Number> lower = rows[i + Block];
-    rows[i] = shuffle<swapped_block_source<Width, Block, 0>>(upper, lower);
-    rows[i + Block] = shuffle<swapped_block_source<Width, Block, 1>>(upper, lower);
+/// Transposes a square, by swapping off-diagonal blocks of halving size. Where there are fewer rows
+/// than lanes, an entry takes several lanes.
+template <int Level = 1, class Vector, int Rows>
+SHOAL_INLINE void transpose_square(Vector (&rows)[Rows]) {
+  constexpr int block = Rows >> Level;
+  if constexpr (block > 0) {
+    constexpr int lanes = Vector::width >> Level;
+    SHOAL_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      if ((i & block) != 0) continue;
+      const Vector upper = rows[i];
+      const Vector lower = rows[i + block];
+      rows[i] = shuffle<swapped_block_source<Vector::width, lanes, 0>>(upper, lower);
+      rows[i + block] = shuffle<swapped_block_source<Vector::width, lanes, 1>>(upper, lower);
+    }
+    transpose_square<Level + 1>(rows);
   }
-  if constexpr (2 * Block < Width) transpose_square<2 * Block>(rows);
 }
 
 constexpr int neighbour_source(int k) { return k ^ 1; }
 
 /// Exchanges the parts of complex numbers that lie as they do in memory.
-template <class Number>
-SHOAL_INLINE Simd<Number> swap_pairs(Simd<Number> a) {
+template <class Vector>
+SHOAL_INLINE Vector swap_pairs(Vector a) {
   return shuffle<neighbour_source>(a, a);
 }
 
@@ -58,9 +63,9 @@ constexpr int interleaved_source(int k) {
 }
 
 /// `even` and `odd` in turn.
-template <class Number>
-SHOAL_INLINE Simd<Number> alternating(Number even, Number odd) {
-  return shuffle<interleaved_source<Simd<Number>::width, 0>>(Simd<Number>(even), Simd<Number>(odd));
+template <class Vector>
+SHOAL_INLINE Vector alternating(int even, int odd) {
+  return shuffle<interleaved_source<Vector::width, 0>>(Vector(even), Vector(odd));
 }
 
 /// Loads one scalar of type T for each lane, from consecutive memory.

@@ -9,10 +9,11 @@
 
 namespace shoal::detail::openmp {
 
-template <class Number>
+template <class Scalar, int Bytes = vector_bytes>
 struct Simd {
-  static constexpr int width = vector_bytes / sizeof(Number);
-  using Native [[gnu::vector_size(vector_bytes)]] = Number;
+  using Number = Scalar;
+  static constexpr int width = Bytes / sizeof(Number);
+  using Native [[gnu::vector_size(Bytes)]] = Number;
   /// All ones in the lanes where a comparison holds. It takes &, | and ~.
   using Mask = decltype(Native{} < Native{});
   /// As wide as a Number, so that one Mask serves both.
@@ -23,8 +24,8 @@ struct Simd {
   Simd() = default;
   SHOAL_INLINE Simd(Native native) : lanes(native) {}
   /// The same value in every lane.
-  template <class Scalar, std::enable_if_t<std::is_arithmetic_v<Scalar>, int> = 0>
-  SHOAL_INLINE Simd(Scalar value) : lanes(static_cast<Number>(value) - Native{}) {}
+  template <class Other, std::enable_if_t<std::is_arithmetic_v<Other>, int> = 0>
+  SHOAL_INLINE Simd(Other value) : lanes(static_cast<Number>(value) - Native{}) {}
 
   static SHOAL_INLINE Simd load(const Number* memory) {
     Native native;
@@ -33,11 +34,11 @@ struct Simd {
   }
   SHOAL_INLINE void store(Number* memory) const { std::memcpy(memory, &lanes, sizeof lanes); }
 
-  static SHOAL_INLINE Simd from_bits(Simd<Integer> bits) {
+  static SHOAL_INLINE Simd from_bits(Simd<Integer, Bytes> bits) {
     return reinterpret_cast<Native>(bits.lanes);
   }
-  [[nodiscard]] SHOAL_INLINE Simd<Integer> bits() const {
-    return reinterpret_cast<typename Simd<Integer>::Native>(lanes);
+  [[nodiscard]] SHOAL_INLINE Simd<Integer, Bytes> bits() const {
+    return reinterpret_cast<typename Simd<Integer, Bytes>::Native>(lanes);
   }
 
   friend SHOAL_INLINE Simd operator-(Simd a) { return -a.lanes; }
@@ -72,7 +73,7 @@ struct Simd {
   friend SHOAL_INLINE Simd square_root(Simd a) {
     Number roots[width];
     a.store(roots);
-#pragma omp simd simdlen(vector_bytes / sizeof(Number))
+#pragma omp simd simdlen(Bytes / sizeof(Number))
     for (int lane = 0; lane < width; ++lane) roots[lane] = std::sqrt(roots[lane]);
     return load(roots);
   }
@@ -100,6 +101,16 @@ SHOAL_INLINE Lanes<T> in_every_lane(T value) {
   if constexpr (is_complex<T>) {
     return {value.re, value.im};
   } else {
+    return value;
+  }
+}
+
+template <class Value>
+SHOAL_INLINE Value loaded_once(Value value) {
+  if constexpr (is_complex<Value>) {
+    return {loaded_once(value.re), loaded_once(value.im)};
+  } else {
+    keep_in_register(value.lanes);
     return value;
   }
 }
