@@ -87,8 +87,7 @@ void add_run(CLI::App& app, int& status) {
 }
 
 constexpr const char* scorecard_summary = "Time Shoal against its peers";
-constexpr const char* workloads_summary =
-    "Time small, rectangular and shared-matrix calls on a GPU";
+constexpr const char* workloads_summary = "Time calls that the scorecard leaves out";
 
 #if SHOAL_ENABLE_BENCHMARKS
 
@@ -112,12 +111,15 @@ void add_scorecard(CLI::App& app, int& status) {
 }
 
 void add_workloads(CLI::App& app, int& status) {
+  const auto backend = std::make_shared<std::string>("auto");
   const auto csv_path = std::make_shared<std::string>();
   CLI::App* command = app.add_subcommand("workloads", workloads_summary);
+  command->add_option("--backend", *backend, "Where to run (default: auto)")
+      ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
   command->add_option("--csv", *csv_path, "A file for every figure")->type_name("FILE");
-  command->callback([csv_path, &status] {
+  command->callback([backend, csv_path, &status] {
     const Runtime runtime;
-    status = scorecard::run_workloads(*csv_path);
+    status = scorecard::run_workloads(*backend, *csv_path);
   });
 }
 
@@ -136,8 +138,7 @@ void add_scorecard(CLI::App& app, int& /*status*/) {
 }
 
 void add_workloads(CLI::App& app, int& /*status*/) {
-  add_missing(app, "workloads", workloads_summary,
-              "Configure a CUDA build with -DSHOAL_ENABLE_BENCHMARKS=ON");
+  add_missing(app, "workloads", workloads_summary, "Configure with -DSHOAL_ENABLE_BENCHMARKS=ON");
 }
 
 #endif

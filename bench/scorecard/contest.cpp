@@ -72,14 +72,15 @@ class Contest {
 
   double measure(const Contender& contender, const Variant& variant) {
     const double hopeless = lag_behind_peers * ns_or_infinity(fastest(result_.peers));
+    const double beaten =
+        lag_behind_own_best * ns_or_infinity(fastest(result_.peers, contender.name));
+    const double patience_ns = std::min(hopeless, beaten);
     const Index trial_count = result_.cell.count / trial_fraction;
     if (device_.backend() == Backend::openmp && trial_count >= smallest_trial) {
       const double ns = ns_per_matrix(contender, variant, trial_count, /*patience_ns=*/0);
-      if (ns > hopeless) return ns;
+      if (ns > patience_ns) return ns;
     }
-    const double beaten =
-        lag_behind_own_best * ns_or_infinity(fastest(result_.peers, contender.name));
-    return ns_per_matrix(contender, variant, result_.cell.count, std::min(hopeless, beaten));
+    return ns_per_matrix(contender, variant, result_.cell.count, patience_ns);
   }
 
   double ns_per_matrix(const Contender& contender, const Variant& variant, Index count,

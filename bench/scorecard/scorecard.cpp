@@ -12,20 +12,16 @@
 #include "scorecard/shoal_calls.hpp"
 
 namespace shoal::scorecard {
-namespace {
 
 Backend choose_backend(const std::string& name) {
   if (name != "auto" && name != "openmp" && name != "cuda") {
-    throw std::invalid_argument("the scorecard's backend must be auto, openmp or cuda, not \"" +
-                                name + '"');
+    throw std::invalid_argument("the backend must be auto, openmp or cuda, not \"" + name + '"');
   }
   if (SHOAL_ENABLE_CUDA == 1 && name != "openmp") return Backend::cuda;
   if (SHOAL_ENABLE_OPENMP == 1 && name != "cuda") return Backend::openmp;
   throw std::invalid_argument("this build has no " + (name == "auto" ? "openmp or cuda" : name) +
                               " backend");
 }
-
-}  // namespace
 
 int run(const Options& options) {
   const Backend backend = choose_backend(options.backend);

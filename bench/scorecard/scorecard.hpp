@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <shoal/core/kernel.hpp>
+
 namespace shoal::scorecard {
 
 /// An empty list stands for all that the grid has. `copy` is timed only if it is named.
@@ -15,6 +17,9 @@ struct Options {
   /// How the names of the implementations to time begin.
   std::vector<std::string> only = {};
 };
+
+/// Takes auto, openmp or cuda. Throws if this build lacks it.
+Backend choose_backend(const std::string& name);
 
 /// Prints the card and writes its CSV file. Kokkos must be initialised.
 ///

@@ -70,4 +70,5 @@ class Usage(CommandTest):
         built = "not in this build" not in shoal("--help").stdout
         if built and "cuda" in backends():
             self.skipTest("this build can run them")
-        self.assert_refused(("workloads",), "cuda backend" if built else "SHOAL_ENABLE_BENCHMARKS")
+        self.assert_refused(("workloads", "--backend", "cuda"),
+                            "no cuda backend" if built else "SHOAL_ENABLE_BENCHMARKS")

@@ -22,8 +22,8 @@ using test::says;
 constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
 
 /// The real sections, on a few matrices of a type that every build of the tests has.
-std::vector<Section> tiny_sections() {
-  std::vector<Section> sections = workload_sections();
+std::vector<Section> tiny_sections(Backend meant_for = Backend::cuda) {
+  std::vector<Section> sections = workload_sections(meant_for);
   for (Section& section : sections) {
     section.rules.warm_ups = 0;
     section.rules.trials = section.rules.burst = 1;
@@ -43,12 +43,14 @@ Contender idle(const std::string& name) {
 
 TEST_CASE("Every workload passes its check and meets its rivals") {
   const std::unique_ptr<Device> device = make_device(backend);
-  Peers peers = load_peers(*device, {"cublas", "cusolver"});
+  const Backend meant_for = GENERATE(Backend::cuda, Backend::openmp);
+  Peers peers =
+      meant_for == backend ? load_peers(*device, {"cublas", "cusolver", "openblas"}) : Peers();
   peers.loaded.push_back(portable_contender(backend));
   peers.loaded.back().variants = [](const Cell& cell) {
     return Variants{portable_contender(backend).variants(cell).front()};
   };
-  for (const Section& section : tiny_sections()) {
+  for (const Section& section : tiny_sections(meant_for)) {
     const Rules& rules = section.rules;
     for (const Cell& cell : section.cells) {
       CAPTURE(section.name, cell.rows, cell.n, cell.columns);

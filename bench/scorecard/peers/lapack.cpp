@@ -1,6 +1,10 @@
 #include "scorecard/peers/lapack.hpp"
 
+#include <omp.h>
+
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "scorecard/peers/fortran.hpp"
 #include "scorecard/peers/host_loop.hpp"
@@ -9,6 +13,7 @@ namespace shoal::scorecard {
 namespace {
 
 using namespace fortran;
+using shoal::detail::divide_rounding_up;
 
 template <class T>
 using Gemm = void(Flag, Flag, Int, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*,
@@ -26,6 +31,8 @@ template <class T>
 using Getrf = void(Int, Int, T*, Int, int*, int*);
 template <class T>
 using Gesv = void(Int, Int, T*, Int, int*, T*, Int, int*);
+template <class T>
+using Getrs = void(Flag, Int, Int, const T*, Int, const int*, T*, Int, int*, Length);
 template <class T>
 using Getri = void(Int, T*, Int, const int*, T*, Int, int*);
 
@@ -147,6 +154,32 @@ Variants solve(const SharedLibrary& library, int n) {
   return variants;
 }
 
+/// One factor for all the vectors, which are the columns of a call. LAPACK solves in place, so each
+/// call first copies its columns: a thread's whole share, or as few as stay in the cache.
+template <class T>
+Variants shared_lu_solve(const SharedLibrary& library, const Cell& cell) {
+  const int n = cell.n;
+  const auto with_columns = [=](Index columns) {
+    return [=](const Operands& operands) {
+      auto* const getrs = library.function<Getrs<T>>(blas_name<T>("?getrs_"));
+      const Operand factors = operands[0], b = operands[2], x = operands[3];
+      std::vector<int> pivots(operands[1].at<int>(0), operands[1].at<int>(0) + n);
+      for (int& pivot : pivots) ++pivot;
+      return host_loop(divide_rounding_up(b.count, columns), [=](Index call) {
+        const Index first = call * columns;
+        const auto count = static_cast<int>(std::min(columns, b.count - first));
+        std::copy_n(b.at<T>(first), Index{count} * n, x.at<T>(first));
+        int unused_info = 0;
+        getrs("N", n, count, factors.at<T>(0), n, pivots.data(), x.at<T>(first), n, &unused_info,
+              1);
+      });
+    };
+  };
+  return {
+      {"getrs", Layout::col, with_columns(divide_rounding_up(cell.count, omp_get_max_threads()))},
+      {"getrs256", Layout::col, with_columns(256)}};
+}
+
 template <class T>
 Variants inv(const SharedLibrary& library, int n) {
   return with_each_lu<T>(library, "-getri", [=](const Operands& operands, Getrf<T>* factor) {
@@ -179,6 +212,8 @@ Variants lapack_variants(const SharedLibrary& library, const Cell& cell) {
         return lu<T>(library, cell.n);
       case Op::solve:
         return solve<T>(library, cell.n);
+      case Op::lu_solve:
+        return cell.shared_matrix ? shared_lu_solve<T>(library, cell) : Variants();
       case Op::inv:
         return inv<T>(library, cell.n);
       default:

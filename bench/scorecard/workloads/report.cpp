@@ -11,7 +11,7 @@
 namespace shoal::scorecard {
 namespace {
 
-constexpr int cell_width = 38;
+constexpr int cell_width = 42;
 constexpr int impl_width = 34;
 constexpr int figure_width = 10;
 

@@ -36,9 +36,39 @@ Cell with_shared_matrix(Op op) {
   return {.op = op, .type = Type::f64, .n = 16, .count = 1'000'000, .shared_matrix = true};
 }
 
-}  // namespace
+std::vector<Cell> shared_factors() {
+  std::vector<Cell> cells;
+  for (const int n : {4, 8, 16, 32, 64}) {
+    const Index count = entries_per_batch(Backend::openmp) / n;
+    cells.push_back(
+        {.op = Op::lu_solve, .type = Type::f64, .n = n, .count = count, .shared_matrix = true});
+  }
+  return cells;
+}
 
-std::vector<Section> workload_sections() {
+/// The smaller batches take 128 MiB an operand, which outgrows the caches.
+std::vector<Cell> tenfold_batches() {
+  std::vector<Cell> cells;
+  for (const auto& [op, n] :
+       {std::pair{Op::gemm, 8}, {Op::cholesky, 4}, {Op::solve, 16}, {Op::lu, 64}}) {
+    const Index count = entries_per_batch(Backend::openmp) / n / n;
+    for (const Index times : {1, 10}) cells.push_back({op, Type::f64, n, times * count});
+  }
+  return cells;
+}
+
+std::vector<Section> cpu_sections() {
+  return {{"shared",
+           "One factor and many vectors",
+           {.warm_ups = 1, .trials = 9, .burst = 1, .fastest_peer = true},
+           shared_factors()},
+          {"growth",
+           "Ten times the batch",
+           {.warm_ups = 1, .trials = 9, .burst = 1},
+           tenfold_batches()}};
+}
+
+std::vector<Section> gpu_sections() {
   return {
       {"small",
        "Small calls",
@@ -67,6 +97,12 @@ std::vector<Section> workload_sections() {
        {.warm_ups = 2, .trials = 20, .burst = burst, .copy_of_vectors = true},
        {with_shared_matrix(Op::gemv), with_shared_matrix(Op::lu_solve)}},
   };
+}
+
+}  // namespace
+
+std::vector<Section> workload_sections(Backend backend) {
+  return backend == Backend::cuda ? gpu_sections() : cpu_sections();
 }
 
 }  // namespace shoal::scorecard

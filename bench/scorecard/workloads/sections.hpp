@@ -17,6 +17,6 @@ struct Section {
   bool worst_of_each_batch = false;
 };
 
-std::vector<Section> workload_sections();
+std::vector<Section> workload_sections(Backend backend);
 
 }  // namespace shoal::scorecard

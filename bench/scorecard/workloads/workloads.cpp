@@ -6,6 +6,7 @@
 
 #include "scorecard/heading.hpp"
 #include "scorecard/peers/peers.hpp"
+#include "scorecard/scorecard.hpp"
 #include "scorecard/shoal_calls.hpp"
 #include "scorecard/workloads/report.hpp"
 
@@ -13,15 +14,13 @@ namespace shoal::scorecard {
 namespace {
 
 void require_suitable_build() {
-  if (SHOAL_ENABLE_CUDA == 0) {
-    throw std::invalid_argument("the workloads need the cuda backend, which this build lacks");
-  }
   if (!is_enabled(Type::f32) || !is_enabled(Type::f64)) {
     throw std::invalid_argument("the workloads need a build with f32 and f64 in SHOAL_SCALARS");
   }
 }
 
 Peers load_vendor_libraries(const Device& device) {
+  if (device.backend() == Backend::openmp) return load_peers(device, {"openblas", "mkl"});
   Peers peers = load_peers(device, {"cublas", "cusolver"});
   if (peers.missing.empty()) return peers;
   throw std::runtime_error("the workloads need cuBLAS and cuSOLVER (" + peers.missing.front() +
@@ -30,14 +29,15 @@ Peers load_vendor_libraries(const Device& device) {
 
 }  // namespace
 
-int run_workloads(const std::string& csv_path) {
+int run_workloads(const std::string& backend_name, const std::string& csv_path) {
+  const Backend backend = choose_backend(backend_name);
   require_suitable_build();
-  const std::unique_ptr<Device> device = make_device(Backend::cuda);
+  const std::unique_ptr<Device> device = make_device(backend);
   const Peers peers = load_vendor_libraries(*device);
   const std::unique_ptr<CsvFile> csv =
       csv_path.empty() ? nullptr : std::make_unique<CsvFile>(csv_path, workloads_csv_header);
-  const bool passed = run_sections(*device, shoal_contender(Backend::cuda), peers,
-                                   workload_sections(), csv.get(), std::cout);
+  const bool passed = run_sections(*device, shoal_contender(backend), peers,
+                                   workload_sections(backend), csv.get(), std::cout);
   return passed ? 0 : 1;
 }
 

@@ -14,7 +14,7 @@ namespace shoal::scorecard {
 ///
 /// Returns the exit status: 0, or 1 if a result of Shoal's failed its check. Throws, before timing
 /// anything, if the build lacks what is needed or the file cannot be written.
-int run_workloads(const std::string& csv_path);
+int run_workloads(const std::string& backend_name, const std::string& csv_path);
 
 /// Returns whether all of Shoal's results passed their checks. `csv` may be null.
 bool run_sections(Device& device, const Contender& shoal, const Peers& peers,
