@@ -61,6 +61,7 @@ set(shoal_test_sources
   promises/every_kernel.cpp
   promises/in_kernel.cpp
   promises/kernel_choice.cpp
+  promises/long_batches.cpp
   promises/misuse.cpp
   promises/overlap.cpp
   promises/profiling.cpp
@@ -117,6 +118,17 @@ foreach(misuse "solve: the matrix must be n x n" "svd: the workspace is too smal
            COMMAND ${CMAKE_COMMAND} -E env $<TARGET_FILE:shoal_tests> "[${name}_aborts]")
   set_tests_properties(in_kernel_${name}_aborts PROPERTIES PASS_REGULAR_EXPRESSION "shoal: ${misuse}")
 endforeach()
+
+# An emulated CPU that has none of the wider vectors must get an error, not a crash.
+find_program(SHOAL_QEMU qemu-x86_64)
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_FLAGS ${SHOAL_HOST_ISA_FLAGS})
+check_cxx_symbol_exists(__AVX__ cstddef SHOAL_${SHOAL_HOST_ISA}_HAS_AVX)
+if(SHOAL_ENABLE_OPENMP AND NOT shoal_kokkos_has_CUDA AND SHOAL_QEMU
+   AND SHOAL_${SHOAL_HOST_ISA}_HAS_AVX)
+  add_test(NAME older_cpu COMMAND ${SHOAL_QEMU} -cpu Nehalem $<TARGET_FILE:shoal_tests> "[older_cpu]")
+  set_tests_properties(older_cpu PROPERTIES LABELS build FAIL_REGULAR_EXPRESSION "No tests ran")
+endif()
 
 add_subdirectory(configure)
 add_subdirectory(docs)

@@ -63,6 +63,18 @@ TEST_CASE("a limit on shared memory means nothing to the host", "[kernel]") {
   CHECK(gemm(limit_shared_memory(Host(), 0), a, a, c).backend == fast_backend<Host>());
 }
 
+TEST_CASE("a CPU without the build's instructions is told so", "[.][older_cpu]") {
+  const auto operands = random_operands<double>(3, 4);
+  for (const Operation<double>& operation : every_operation<double>()) {
+    CAPTURE(operation.name);
+    if (operation.has_fast_path()) {
+      CHECK_THROWS_WITH(operation.call(on(Path::fast), operands),
+                        says("this CPU lacks avx") && says("SHOAL_HOST_ISA"));
+    }
+    CHECK_NOTHROW(operation.call(on(Path::portable), operands));
+  }
+}
+
 TEST_CASE("every enabled execution space is served", "[kernel]") {
   require_product_on<Kokkos::DefaultExecutionSpace>();
   require_product_on<Kokkos::DefaultHostExecutionSpace>();

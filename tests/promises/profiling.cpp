@@ -74,6 +74,22 @@ TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profilin
   }
 }
 
+TEST_CASE("ten times the batch takes no more workspace", "[profiling]") {
+  if (!detail::runs_on_host<Exec>) return;  // A device's is allocated anew for each call.
+  const int count = 16 * Exec().concurrency();
+  const Kokkos::View<double***> a("A", 10 * count, 64, 64);
+  const Kokkos::View<int*> info("info", 10 * count);
+  fill_random(Exec(), a);
+  const auto invert = [&](int members) {
+    const auto some = Kokkos::subview(a, std::pair(0, members), Kokkos::ALL, Kokkos::ALL);
+    inv(Exec(), some, some, Kokkos::subview(info, std::pair(0, members)));
+  };
+  for (const std::string& label : record([&] { invert(count); }).allocations) {
+    CHECK(label == "shoal::workspace");
+  }
+  CHECK(record([&] { invert(10 * count); }).allocations.empty());
+}
+
 TEST_CASE("the workspace is labelled and bounded, whatever the batch", "[profiling][large]") {
   // Larger than any other test's, so that a cached workspace has to grow.
   constexpr int n = 600;

@@ -37,8 +37,9 @@ Operands<T> repeating_operands(int count, int n) {
 TEMPLATE_LIST_TEST_CASE("all threads give the bits of one, which a parallel region gets",
                         "[threads]", Scalars) {
   const Launch<Exec> exec = on(Path::fast);
-  // The larger order takes its scratch memory from the workspace.
-  for (const auto& [count, n] : {std::pair{2003, 4}, std::pair{83, 40}}) {
+  // At the larger order, a kernel that holds two matrices takes its scratch memory from the
+  // workspace.
+  for (const auto& [count, n] : {std::pair{2003, 4}, std::pair{83, 28}}) {
     const auto fresh = [count = count, n = n] { return repeating_operands<TestType>(count, n); };
     for (const Operation<TestType>& operation : every_operation<TestType>()) {
       if (!operation.has_fast_path()) continue;

@@ -1,0 +1,87 @@
+// Long batches of products move their data in other ways than short ones, with the same bits.
+
+#include "support/flat_array.hpp"
+#include "support/testing.hpp"
+
+namespace shoal::test {
+namespace {
+
+template <class T>
+class FlatBatch {
+ public:
+  FlatBatch(Index count, Index rows, Index cols, Layout layout, std::uint64_t seed)
+      : extents_{count, rows, cols},
+        strides_(layout == Layout::row ? std::array<Index, 3>{rows * cols, cols, 1}
+                                       : std::array<Index, 3>{1, count, count * rows}),
+        entries_(count * rows * cols) {
+    fill_random(Exec(), members(0, count), {.seed = seed});
+  }
+
+  /// A batch of one is broadcast.
+  [[nodiscard]] auto members(Index first, Index count) const {
+    if (extents_[0] == 1) return strided<Exec>(entries_.data(), extents_, strides_);
+    return strided<Exec>(entries_.data() + first * strides_[0],
+                         std::array{count, extents_[1], extents_[2]}, strides_);
+  }
+
+  [[nodiscard]] std::vector<T> read() const { return entries_.read(); }
+
+ private:
+  std::array<Index, 3> extents_;
+  std::array<Index, 3> strides_;
+  FlatArray<T> entries_;
+};
+
+struct Products {
+  Index count;
+  int m;
+  int n;
+  int k;
+  Layout layout;
+  double beta = 0;
+  bool shared_a = false;
+};
+
+/// The other tests hold short batches against the reference.
+template <class T>
+void require_same_in_pieces(const Products& products, Index piece) {
+  const Index count = products.count;
+  CAPTURE(count, products.m, products.n, products.k, products.layout, products.beta);
+  const FlatBatch<T> a(products.shared_a ? 1 : count, products.k, products.m, products.layout, 1);
+  const FlatBatch<T> b(count, products.k, products.n, products.layout, 2);
+  const auto in_pieces_of = [&](Index most) {
+    const FlatBatch<T> c(count, products.m, products.n, products.layout, 3);
+    for (Index first = 0; first < count; first += most) {
+      const Index size = std::min(most, count - first);
+      gemm(Exec(), adjoint(a.members(first, size)), b.members(first, size), c.members(first, size),
+           {.alpha = 0.75, .beta = products.beta});
+    }
+    return c.read();
+  };
+  REQUIRE((in_pieces_of(count) == in_pieces_of(piece)));
+}
+
+}  // namespace
+
+TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]", Scalars) {
+  for (const auto& [m, n, k] : {std::array{9, 7, 10}, {21, 1, 13}, {1, 21, 13}, {17, 19, 0}}) {
+    require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch}, 7);
+    require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, -2}, 7);
+    require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, 0, /*shared_a=*/true}, 7);
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Scalars) {
+  constexpr int bytes = sizeof(TestType);
+  // Rows of a narrow vector, of several wide ones, and of no whole number of them.
+  for (const auto& [n, layout] : {std::pair{32 / bytes, Layout::row},
+                                  {320 / bytes, Layout::row},
+                                  {7, Layout::row},
+                                  {12, Layout::batch}}) {
+    constexpr int m = 11;
+    const Index count = ((Index{49} << 20) / bytes / m / n / 16 + 1) * 16;
+    require_same_in_pieces<TestType>({count, m, n, 1, layout}, count / 3);
+  }
+}
+
+}  // namespace shoal::test
