@@ -62,7 +62,10 @@ if(NOT SHOAL_HOST_ISA IN_LIST shoal_known_isas)
   message(FATAL_ERROR "SHOAL_HOST_ISA is \"${SHOAL_HOST_ISA}\", but must be native, avx512, avx2 "
                       "or baseline (SSE2 on x86-64, NEON on Arm).")
 endif()
-set(shoal_isa_flags_native -march=native)
+# Elsewhere the kernels use only what every such CPU has, and nothing checks for more.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  set(shoal_isa_flags_native -march=native)
+endif()
 set(shoal_isa_flags_avx512 -march=skylake-avx512)
 set(shoal_isa_flags_avx2 -march=haswell)
 set(SHOAL_HOST_ISA_FLAGS ${shoal_isa_flags_${SHOAL_HOST_ISA}})

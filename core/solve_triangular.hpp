@@ -35,24 +35,6 @@ struct SolveTriangularProblem {
   Sweeps sweeps;
 
   [[nodiscard]] bool has_work() const { return batch.count() > 0 && x.rows > 0 && x.cols > 0; }
-
-  /// The same work and arithmetic, with the columns as the first batch dimension if they outnumber
-  /// the matrices, and those are fewer than `enough` to keep the hardware busy.
-  [[nodiscard]] SolveTriangularProblem spread_over(Index enough) const {
-    constexpr int spare = max_batch_rank - 1;
-    if (batch.count() >= smaller(enough, x.cols) || batch.extents[spare] != 1) return *this;
-    SolveTriangularProblem spread = *this;
-    const auto move_to_spare = [](Index* values, Index new_first) {
-      values[spare] = values[0];
-      values[0] = new_first;
-    };
-    move_to_spare(spread.batch.extents, x.cols);
-    move_to_spare(spread.l.batch_strides, 0);
-    move_to_spare(spread.b.batch_strides, b.col_stride);
-    move_to_spare(spread.x.batch_strides, x.col_stride);
-    spread.b.cols = spread.x.cols = 1;
-    return spread;
-  }
 };
 
 template <class T>

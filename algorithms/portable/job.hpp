@@ -8,6 +8,7 @@
 #include <shoal/algorithms/dispatch.hpp>
 #include <shoal/algorithms/portable/launch.hpp>
 #include <shoal/core/batch.hpp>
+#include <shoal/core/kokkos/host_workspace.hpp>
 #include <shoal/core/kokkos/workspace.hpp>
 
 namespace shoal::detail {
@@ -132,6 +133,11 @@ struct PortableKernel<Problem<T>> {
     TeamWork work{.items = problem.batch.count() * outline.parts,
                   .shape = TeamShape::for_loops(outline.cols, outline.rows),
                   .scratch_elements = needs.used()};
+    if (runs_on_host<Space> && is_in_parallel_region()) {
+      const std::shared_ptr<std::byte> memory = HostWorkspace::borrow(bytes);
+      const PortableKernel kernel{problem, outline.parts, false, nullptr, needs.used()};
+      return kernel.run_alone({0, work.items, 1}, reinterpret_cast<T*>(memory.get()));
+    }
     // Enough solves to pay for a factorisation, and few enough to keep a device busy.
     if (outline.shares_work) work.run_length = smaller<Index>(problem.batch.extents[0], 16);
 

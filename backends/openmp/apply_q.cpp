@@ -6,6 +6,13 @@
 namespace shoal::detail::openmp {
 namespace {
 
+template <class Value>
+Integers<Value> excess_exponent(const Matrix<Value>& column) {
+  const RealOf<Value> largest = largest_entry(column.transposed());
+  if (!any(~is_usual_size<Arithmetic::sums>(largest))) return 0;
+  return exponent_to_remove_from<Arithmetic::sums>(largest);
+}
+
 template <class T>
 struct ApplyQWorker {
   const ApplyQProblem<T>& problem;
@@ -21,12 +28,16 @@ struct ApplyQWorker {
     reflectors.load_if_new(group);
     tau.load(group);
     right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {
-      const Integers<T> exponent = exponent_to_remove_from<Arithmetic::sums>(largest_entry(x));
-      scale(x, -exponent);
+      // Each column has its own scale, so that its bits do not depend on its block.
+      Integers<T> exponents[column_block];
+      for (Index j = 0; j < x.cols; ++j) {
+        exponents[j] = excess_exponent(x.column(j));
+        scale(x.column(j), -exponents[j]);
+      }
       if (problem.product.conjugated) conjugate_in_place(x);
       apply_reflectors(reflector_lanes, tau_lanes, problem.product.adjoint, x);
       if (problem.product.conjugated) conjugate_in_place(x);
-      scale(x, exponent);
+      for (Index j = 0; j < x.cols; ++j) scale(x.column(j), exponents[j]);
     });
   }
 };
@@ -36,7 +47,9 @@ struct ApplyQWorker {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem) {
   if (!fits_lanes(problem.factors)) return std::nullopt;
-  return run_in_lanes<ApplyQWorker>(queue, problem, work_of_solves(problem.factors, problem.x));
+  ApplyQProblem<T> spread = problem;
+  spread_columns(queue, spread, spread.factors, spread.tau);
+  return run_in_lanes<ApplyQWorker>(queue, spread, work_of_solves(spread.factors, spread.x));
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, ApplyQProblem)

@@ -56,8 +56,10 @@ struct LuSolveWorker {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& problem) {
   if (!fits_lanes(problem.factors)) return std::nullopt;
-  const bool shared = problem.factors.member_stride() == 0 && problem.pivots.member_stride() == 0;
-  with_vectors_as_columns(problem, shared, [&](const auto& part) {
+  LuSolveProblem<T> spread = problem;
+  spread_columns(queue, spread, spread.factors, spread.pivots);
+  const bool shared = spread.factors.member_stride() == 0 && spread.pivots.member_stride() == 0;
+  with_vectors_as_columns(spread, shared, [&](const auto& part) {
     run_in_lanes<LuSolveWorker>(queue, part, work_of_solves(part.factors, part.x));
   });
   return lane_kernel;

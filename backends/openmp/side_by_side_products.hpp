@@ -1,84 +1,16 @@
-// Products in the batch layout. Each entry of a matrix lies on a page of its own there, and they
-// are too little work to hide that. So several vectors of an entry move at a time.
+// Products in the batch layout. Each entry of a matrix lies on a page of its own there, and a
+// product has too little arithmetic to hide the page misses. So each visit moves several vectors.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/wide_block.hpp>
 #include <shoal/backends/openmp/lanes/product.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
-#include <shoal/backends/openmp/simd/shuffle.hpp>
-#include <shoal/backends/openmp/simd/streaming.hpp>
 
 namespace shoal::detail::openmp {
-
-/// Lanes for a block of an operand, once for each of several vectors of neighbours.
-template <class T>
-class WideBlock {
-  using Real = RealOf<T>;
-
- public:
-  WideBlock(Index rows, Index cols, Index vectors, Scratch& scratch)
-      : vectors_(vectors),
-        pitch_(pitch_for(rows * pitch_for(cols))),
-        first_{scratch.take<Lanes<T>>(vectors * pitch_), rows, cols, pitch_for(cols), 1} {}
-
-  Matrix<Lanes<T>> operator[](Index vector) const {
-    Matrix<Lanes<T>> lanes = first_;
-    lanes.data += vector * pitch_;
-    return lanes;
-  }
-
-  /// Neighbours lie side by side, or are one matrix.
-  void load(const Matrix<const T>& first, bool is_shared) const {
-    for_each_vector(first, [&](const T* entry, Index member, Lanes<T>& lanes) {
-      lanes = is_shared ? in_every_lane(*entry)
-                        : load_consecutive<T>(reinterpret_cast<const Real*>(entry + member));
-      if (first.conjugated) lanes = conjugate(lanes);
-    });
-  }
-
-  void store(const Matrix<T>& first) const {
-    for_each_vector(first, [](T* entry, Index member, const Lanes<T>& lanes) {
-      store_consecutive<T>(reinterpret_cast<Real*>(entry + member), lanes);
-    });
-  }
-
-  void stream_to(const Matrix<T>& first) const {
-    for_each_vector</*Prefetch=*/false>(first, [](T* entry, Index member, const Lanes<T>& lanes) {
-      Simd<Real> vectors[sizeof lanes / vector_bytes];
-      store_consecutive<T>(reinterpret_cast<Real*>(vectors), lanes);
-      auto* memory = reinterpret_cast<Simd<Real>*>(entry + member);
-      for (const Simd<Real>& vector : vectors) stream(reinterpret_cast<Real*>(memory++), vector);
-    });
-  }
-
- private:
-  template <bool Prefetch = true, class Element, class Move>
-  SHOAL_INLINE void for_each_vector(Matrix<Element> memory, const Move& move) const {
-    WideBlock block = *this;  // Copied, since a store could change anything.
-    if (distance_of(memory.row_stride) < distance_of(memory.col_stride)) {
-      memory = memory.transposed();
-      block.first_ = first_.transposed();
-    }
-    const Index ahead = memory.cols >= prefetch_entries
-                            ? prefetch_entries * memory.col_stride
-                            : prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
-    for (Index i = 0; i < memory.rows; ++i) {
-      for (Index j = 0; j < memory.cols; ++j) {
-        for (Index v = 0; v < block.vectors_; ++v) {
-          if (Prefetch) prefetch<sizeof(Lanes<T>)>(&memory(i, j) + ahead + v * lane_count<T>);
-          move(&memory(i, j), v * lane_count<T>, block[v](i, j));
-        }
-      }
-    }
-  }
-
-  Index vectors_;
-  Index pitch_;
-  Matrix<Lanes<T>> first_;
-};
 
 /// B is held whole, so in a product of a vector and a matrix it should be the vector.
 template <class T>
@@ -91,8 +23,8 @@ Index side_by_side_vectors(const GemmProblem<T>& problem) {
   const Index entries =
       problem.b.rows * problem.b.cols + strip_rows * (problem.a.cols + problem.c.cols);
   const Index fitting = side_by_side_bytes / (entries * sizeof(Lanes<T>));
-  return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), 256 / vector_bytes,
-                           2048 / vector_bytes);
+  return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
+                           most_run_bytes / vector_bytes);
 }
 
 /// Takes full groups. B stays in scratch memory while strips of A and C pass by.

@@ -33,7 +33,8 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem) {
   const Index n = problem.l.rows;
   if (!fits_lanes(n)) return std::nullopt;
-  const auto spread = problem.spread_over(Index{queue.threads} * lane_count<T>);
+  SolveTriangularProblem<T> spread = problem;
+  spread_columns(queue, spread, spread.l);
   with_vectors_as_columns(spread, spread.l.member_stride() == 0, [&](const auto& part) {
     run_in_lanes<SolveTriangularWorker>(queue, part, work_of_solves(part.l, part.x));
   });

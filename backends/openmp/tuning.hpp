@@ -35,8 +35,9 @@ inline constexpr int max_product_extent = 512;
 /// Narrower products go one to a lane: from memory as it lies, and if B or C must be packed.
 inline constexpr int least_tiled_extent = 3;
 inline constexpr int least_packed_extent = 24;
-/// The operands of a group of such products.
-inline constexpr int product_group_bytes = 8192;
+
+/// The operands of a group whose matrices are taken one at a time.
+inline constexpr int group_bytes = 8192;
 
 /// A product's C of this size would not stay in a cache, so it is written straight to memory.
 inline constexpr Index least_streamed_bytes = Index{48} << 20;
@@ -49,6 +50,9 @@ inline constexpr int max_prefetched_streams = 128;
 inline constexpr int strip_rows = 4;
 inline constexpr Index side_by_side_bytes = Index{512} << 10;
 inline constexpr int prefetch_entries = 8;
+/// How much of one entry, across neighbouring matrices, moves at a time.
+inline constexpr int least_run_bytes = 256;
+inline constexpr int most_run_bytes = 2048;
 
 /// The widest tile of such a product, and the rows that go with a width.
 inline constexpr int product_vectors = vector_registers / 8;

@@ -1,4 +1,4 @@
-// Memory for the SIMD kernels' larger groups.
+// Memory for kernels that run on the host, outside Kokkos's launches.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -57,7 +57,7 @@ class HostWorkspace {
   }
 
   HostWorkspace() {
-    Kokkos::push_finalize_hook([this] { idle_.clear(); });
+    at_finalize([this] { idle_.clear(); });
   }
 
   static HostWorkspace& instance() {

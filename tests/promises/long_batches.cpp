@@ -1,5 +1,7 @@
 // Long batches of products move their data in other ways than short ones, with the same bits.
 
+#include <cstring>
+
 #include "support/flat_array.hpp"
 #include "support/testing.hpp"
 
@@ -58,7 +60,8 @@ void require_same_in_pieces(const Products& products, Index piece) {
     }
     return c.read();
   };
-  REQUIRE((in_pieces_of(count) == in_pieces_of(piece)));
+  const std::vector<T> whole = in_pieces_of(count);
+  REQUIRE(std::memcmp(whole.data(), in_pieces_of(piece).data(), whole.size() * sizeof(T)) == 0);
 }
 
 }  // namespace

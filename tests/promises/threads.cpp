@@ -23,36 +23,83 @@ int threads_that_worked_on(const Call& call) {
   return static_cast<int>(std::count(worked.begin(), worked.end(), 1));
 }
 
+/// Among the matrices are sparse ones, whose results hold zeros of either sign, and a bad one.
 template <class T>
 Operands<T> repeating_operands(int count, int n) {
   Generator generate(precision_of<T>);
-  const Matrices a = batch_of(7, [&](int) { return generate.positive_definite(n); });
-  const Matrices b = generate.general(5, n, n);
+  Matrices a = batch_of(7, [&](int) { return generate.positive_definite(n); });
+  Matrices b = generate.general(5, n, n);
+  a[3] = Dense::identity(n);
+  a[5] = Dense(n, n, nan);
+  b[2] = b[2].upper();
   return {batch_of(count, [&](int i) { return a[i % 7]; }),
           batch_of(count, [&](int i) { return b[i % 5]; })};
+}
+
+/// Two threads make the call at once, each inside a parallel region.
+template <class T>
+void require_same_alone(const Operation<T>& operation, int count, int n) {
+  CAPTURE(operation.name, count, n);
+  const std::array operands{repeating_operands<T>(count, n), repeating_operands<T>(count, n),
+                            repeating_operands<T>(count, n)};
+  operation.call(on(Path::fast), operands[2]);
+  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 2).set_chunk_size(1),
+                       [&](int thread) { operation.call(on(Path::fast), operands[thread]); });
+  const std::vector<Outcome> together = operands[2].outcomes();
+  for (const int thread : {0, 1}) REQUIRE((operands[thread].outcomes() == together));
 }
 
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("all threads give the bits of one, which a parallel region gets",
                         "[threads]", Scalars) {
-  const Launch<Exec> exec = on(Path::fast);
-  // At the larger order, a kernel that holds two matrices takes its scratch memory from the
-  // workspace.
-  for (const auto& [count, n] : {std::pair{2003, 4}, std::pair{83, 28}}) {
-    const auto fresh = [count = count, n = n] { return repeating_operands<TestType>(count, n); };
-    for (const Operation<TestType>& operation : every_operation<TestType>()) {
-      if (!operation.has_fast_path()) continue;
-      CAPTURE(operation.name, n);
-      const Operands<TestType> together = fresh();
-      operation.call(exec, together);
+  for (const Operation<TestType>& operation : every_operation<TestType>()) {
+    require_same_alone(operation, 2003, 4);
+    // Two matrices of this order take the scratch memory from the workspace, in any vector width.
+    require_same_alone(operation, 19, 56);
+    // Fewer matrices than lanes, so that their columns are shared out.
+    require_same_alone(operation, 3, 37);
+  }
+}
 
-      const std::array apart{fresh(), fresh()};
-      Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 2).set_chunk_size(1),
-                           [&](int thread) { operation.call(exec, apart[thread]); });
-      const auto expected = together.outcomes();
-      for (const Operands<TestType>& alone : apart) REQUIRE((alone.outcomes() == expected));
-    }
+TEST_CASE("a parallel region may have empty matrices, and ones too large for lanes", "[threads]") {
+  for (const Operation<double>& operation : every_operation<double>()) {
+    if (operation.name != "inv" && operation.name != "solve") continue;
+    for (const int n : {0, 130}) require_same_alone(operation, 2, n);
+  }
+}
+
+TEST_CASE("one factor's many columns go to all threads", "[threads]") {
+  constexpr int n = 24;
+  constexpr int columns = 4000;
+  Generator generate(precision_of<double>);
+  const DeviceBatch<double> factor({generate.positive_definite(n)});
+  const DeviceBatch<int> pivots({Dense(n, 1)});
+  const DeviceBatch<double> b(generate.general(1, n, columns));
+  const DeviceBatch<double> x(1, n, columns);
+  const int all = Exec().concurrency();
+  CHECK(all == threads_that_worked_on([&] {
+          lu_solve(Exec(), factor.matrices(), pivots.vectors(), b.matrices(), x.matrices());
+        }));
+  CHECK(all == threads_that_worked_on(
+                   [&] { cholesky_solve(Exec(), factor.matrices(), b.matrices(), x.matrices()); }));
+  CHECK(all == threads_that_worked_on([&] {
+          apply_q(Exec(), factor.matrices(), factor.vectors(), b.matrices(), x.matrices());
+        }));
+}
+
+TEMPLATE_LIST_TEST_CASE("apply_q scales a column alike, shared out or not", "[threads]", Scalars) {
+  constexpr Precision precision = precision_of<TestType>;
+  const Real largest = precision.is_single ? 0x1.8p127L : 0x1.8p1023L;
+  const lapack::Qr compact = lapack::qr({{1, 0}, {1, 1}});
+  const DeviceBatch<TestType> factors({compact.factors});
+  const DeviceBatch<TestType> tau({compact.tau});
+  const Dense b{{largest, nan}, {0, 1}};
+  for (const int count : {1, 2}) {
+    const DeviceBatch<TestType> x(Matrices(count, b));
+    apply_q(Exec(), factors.matrices(), tau.vectors(), x.matrices(), x.matrices());
+    CHECK(precision.difference_ratio(x.read()[0].block(0, 0, 2, 1),
+                                     lapack::form_q(compact) * b.block(0, 0, 2, 1)) < ratio_limit);
   }
 }
 

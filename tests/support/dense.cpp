@@ -104,6 +104,14 @@ Real Dense::norm() const {
 
 bool Dense::all_nan() const { return std::all_of(entries_.begin(), entries_.end(), is_nan); }
 
+bool Dense::has_bits_of(const Dense& other) const {
+  const auto have_same_signs = [](Number x, Number y) {
+    return is_nan(x) || (std::signbit(x.real()) == std::signbit(y.real()) &&
+                         std::signbit(x.imag()) == std::signbit(y.imag()));
+  };
+  return *this == other && std::ranges::equal(entries_, other.entries_, have_same_signs);
+}
+
 bool operator==(const Dense& a, const Dense& b) {
   return a.rows_ == b.rows_ && a.cols_ == b.cols_ &&
          std::equal(a.entries_.begin(), a.entries_.end(), b.entries_.begin(),

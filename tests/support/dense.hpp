@@ -47,6 +47,8 @@ class Dense {
   /// The largest column sum. NaN if any entry is.
   [[nodiscard]] Real norm() const;
   [[nodiscard]] bool all_nan() const;
+  /// As ==, and zeros must have the same sign.
+  [[nodiscard]] bool has_bits_of(const Dense& other) const;
 
   /// Exact, except that NaN equals NaN.
   friend bool operator==(const Dense& a, const Dense& b);

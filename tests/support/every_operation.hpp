@@ -1,6 +1,7 @@
 // Each operation behind one signature, for the promises that all of them make.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -8,6 +9,13 @@
 #include "support/fast_paths.hpp"
 
 namespace shoal::test {
+
+/// Everything written for one matrix. Outcomes are equal if their bits are, NaNs aside.
+struct Outcome : Matrices {
+  friend bool operator==(const Outcome& a, const Outcome& b) {
+    return std::ranges::equal(a, b, &Dense::has_bits_of);
+  }
+};
 
 /// Operands that suit any operation. Each writes the results that it has, and leaves the others.
 template <class T>
@@ -38,11 +46,10 @@ struct Operands {
         integers(0, n, 1),
         info(0) {}
 
-  /// Everything written for one matrix, side by side.
-  [[nodiscard]] std::vector<Matrices> outcomes() const {
+  [[nodiscard]] std::vector<Outcome> outcomes() const {
     const std::vector<Matrices> by_operand{result.read(), second.read(), reals.read(),
                                            integers.read(), info.read()};
-    std::vector<Matrices> by_matrix(count);
+    std::vector<Outcome> by_matrix(count);
     for (const Matrices& operand : by_operand) {
       for (int i = 0; i < count; ++i) by_matrix[i].push_back(operand[i]);
     }

@@ -88,10 +88,9 @@ class DenseTransfer {
     if constexpr (Offset + width < Layout.size()) store<Offset + width>(first, slots, slot_of);
   }
 
-  /// Asks for as much memory as one vector of matrices takes, or a part, some way ahead of `first`.
-  template <int Parts = 1>
+  /// Asks for as much memory as one vector of matrices takes, some way ahead of `first`.
   static SHOAL_INLINE void prefetch(const Number* first) {
-    openmp::prefetch<step * sizeof(Number) / Parts>(first + prefetch_bytes / sizeof(Number));
+    openmp::prefetch<step * sizeof(Number)>(first + prefetch_bytes / sizeof(Number));
   }
 
  private:

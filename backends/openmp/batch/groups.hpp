@@ -51,8 +51,11 @@ void for_each_group(const Queue& queue, const Problem& problem, const Schedule& 
       worker(problem.batch.group(position, capacity));
     }
   };
-  if (team == 1) return run_share(0, 1);
-    // Always the whole team: changing its size makes some runtimes stop and restart threads.
+  if (team == 1) {
+    run_share(0, 1);
+    return;
+  }
+  // Always the whole team: changing its size makes some runtimes stop and restart threads.
 #pragma omp parallel num_threads(team)
   run_share(omp_get_thread_num(), omp_get_num_threads());
 }

@@ -1,6 +1,7 @@
 // Right-hand sides, which pass by a group's factors in blocks of columns.
 #pragma once
 
+#include <shoal/backends/openmp/backend.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 
 namespace shoal::detail::openmp {
@@ -58,6 +59,26 @@ class RightHandSides {
   Block full_;
   Block last_;
 };
+
+/// Makes the columns the first batch dimension, if they outnumber the matrices and those are too
+/// few to fill every thread's lanes. `factors` are the problem's other operands.
+template <class Problem, class... Factors>
+void spread_columns(const Queue& queue, Problem& problem, Factors&... factors) {
+  constexpr int spare = max_batch_rank - 1;
+  const Index lanes = Index{queue.threads} * lane_count<typename decltype(problem.x)::Value>;
+  if (problem.batch.count() >= smaller(lanes, problem.x.cols)) return;
+  if (problem.batch.extents[spare] != 1) return;
+
+  const auto move_to_spare = [](Index* values, Index new_first) {
+    values[spare] = values[0];
+    values[0] = new_first;
+  };
+  move_to_spare(problem.batch.extents, problem.x.cols);
+  move_to_spare(problem.b.batch_strides, problem.b.col_stride);
+  move_to_spare(problem.x.batch_strides, problem.x.col_stride);
+  (move_to_spare(factors.batch_strides, 0), ...);
+  problem.b.cols = problem.x.cols = 1;
+}
 
 /// Calls `run(problem)`, perhaps in two parts. Vectors that share a factor become columns of fewer,
 /// wider systems, so that each entry of the factor is loaded once for several of them. A column's

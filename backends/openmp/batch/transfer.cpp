@@ -65,11 +65,11 @@ Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lane
   }
   const Index step = parts<T> * batch.member_stride();
   if (batch.rows * batch.cols == 0 || step == 0) return;
-  const Index group_bytes = distance_of(step) * lane_count<T> * Index{sizeof(Real)};
+  const Index bytes_to_next_group = distance_of(step) * lane_count<T> * Index{sizeof(Real)};
   // Where members lie side by side, a group takes only a vector from each of many streams.
   const Index streams = batch.member_stride() == 1 ? batch.rows * batch.cols : 1;
   const Index bytes_ahead = larger<Index>(prefetch_bytes / streams, cache_line_bytes);
-  ahead_ = step * lane_count<T> * divide_rounding_up(bytes_ahead, group_bytes);
+  ahead_ = step * lane_count<T> * divide_rounding_up(bytes_ahead, bytes_to_next_group);
   if (batch_.col_stride == 1 && batch.member_stride() != 1) plan_windows(scratch);
 }
 

@@ -29,7 +29,7 @@ SHOAL_INLINE void eliminate_below(const Matrix<Value>& panel, Index k, int j) {
   // Below a zero pivot all is zero.
   const Value pivot = select(is_zero(pivot_row[j]), Value(1), pivot_row[j]);
   for (Index i = k + 1; i < panel.rows; ++i) {
-    // A true division, so that a real multiple of the pivot's row cancels exactly.
+    // Real numbers get a true division, so that a multiple of the pivot's row cancels exactly.
     const Value multiplier = panel(i, j) = panel(i, j) / pivot;
     SHOAL_UNROLL
     for (int c = j + 1; c < Cols; ++c) subtract_product(panel(i, c), multiplier, pivot_row[c]);

@@ -41,11 +41,11 @@ SHOAL_INLINE void chase_bulge(const TwoDiagonals<Real>& b, const ActiveBlocks<Re
                               Real negligible, const Matrix<Value>& u, const Matrix<Value>& v) {
   Real* const d = b.d;
   Real* const e = b.e;
-  const auto unshifted = flush_diagonal(b, blocks, negligible);
+  const auto is_singular = flush_diagonal(b, blocks, negligible);
   const Real top = blocks.pick(d, blocks.first);
   // The first column of the shifted BᵀB, over d[first].
   const Real first_lead =
-      select(unshifted, top, top - shift_for(b, blocks) / select(top == 0, 1, top));
+      select(is_singular, top, top - shift_for(b, blocks) / select(top == 0, 1, top));
   Real lead = 0;
   Real bulge = 0;
   Real off_diagonal = 0;

@@ -54,7 +54,7 @@ Index entries_of(const GemmProblem<T>& problem) {
 /// Enough small matrices to pay for a kernel's setting up, and few enough to stay in the cache.
 template <class T>
 Index matrices_per_group(const GemmProblem<T>& problem) {
-  return divide_rounding_up(product_group_bytes, entries_of(problem) * sizeof(T));
+  return divide_rounding_up(group_bytes, entries_of(problem) * sizeof(T));
 }
 
 template <class T>

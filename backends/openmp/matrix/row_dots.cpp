@@ -2,7 +2,7 @@
 // registers, so that each entry of the result takes its terms in order.
 
 #include <shoal/backends/openmp/batch/groups.hpp>
-#include <shoal/backends/openmp/matrix/entries.hpp>
+#include <shoal/backends/openmp/matrix/coefficients.hpp>
 #include <shoal/backends/openmp/matrix/lookahead.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
 
@@ -62,7 +62,7 @@ class RowDots {
             if (k < terms) Run(square[k], signs).add_multiple(sums[0], a(0, p + k));
           }
         }
-        coefficients.template finish<1>(sums, columns_at(c.data + j, 1), Run::mask_of(cols - j));
+        coefficients.template finish<1>(sums, c.from(0, j), Run::mask_of(cols - j));
       }
       a.data += a_step;
       b.data += b_step;

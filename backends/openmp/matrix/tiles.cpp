@@ -1,7 +1,7 @@
 // C in register tiles of a few rows by a few vectors.
 
 #include <shoal/backends/openmp/batch/groups.hpp>
-#include <shoal/backends/openmp/matrix/entries.hpp>
+#include <shoal/backends/openmp/matrix/coefficients.hpp>
 #include <shoal/backends/openmp/matrix/lookahead.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
 
@@ -143,6 +143,8 @@ template <class T>
 struct TilesWorker {
   const GemmProblem<T>& problem;
   Scratch& scratch;
+  bool packs_b = needs_packing(problem.b);
+  bool packs_c = needs_packing(problem.c);
   Matrix<T> b = room_for(problem.b);
   Matrix<T> c = room_for(problem.c);
   bool streams = can_stream(problem);
@@ -150,21 +152,22 @@ struct TilesWorker {
   ~TilesWorker() { finish_streaming(); }
 
   void operator()(const Group& group) const {
-    if (b.rows == 0 && c.rows == 0)
+    if (!packs_b && !packs_c) {
       return TiledProducts<T>(problem, group, problem, group, streams).run();
+    }
 
     // Only groups of one are packed.
     GemmProblem<T> packed = problem;
-    if (b.rows > 0) {
+    if (packs_b) {
       copy_entries(problem.b.at(group.first), b);
       packed.b = {b.read_only(), {}};
     }
-    if (c.rows > 0) {
+    if (packs_c) {
       if (problem.beta != T(0)) copy_entries(problem.c.at(group.first), c);
       packed.c = {c, {}};
     }
     TiledProducts<T>(packed, group, problem, group, false).run();
-    copy_entries(c, problem.c.at(group.first).top_rows(c.rows));
+    if (packs_c) copy_entries(c, problem.c.at(group.first));
   }
 
   /// Without rows, unless the operand needs packing.
