@@ -37,7 +37,7 @@ inline constexpr int least_tiled_extent = 3;
 inline constexpr int least_packed_extent = 24;
 
 /// The operands of a group whose matrices are taken one at a time.
-inline constexpr int group_bytes = 8192;
+inline constexpr int group_bytes = 32768;
 
 /// A product's C of this size would not stay in a cache, so it is written straight to memory.
 inline constexpr Index least_streamed_bytes = Index{48} << 20;

@@ -19,9 +19,9 @@ class Lookahead {
     step_ = divide_rounding_up(bytes, steps);
   }
 
-  template <int Bytes = 1>
+  template <int Bytes = 1, Cache Level = Cache::second>
   SHOAL_INLINE void step() {
-    prefetch<Bytes>(next_);
+    prefetch<Bytes, Level>(next_);
     next_ += step_;
   }
 

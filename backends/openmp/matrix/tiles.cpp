@@ -80,6 +80,8 @@ class TiledProducts {
     const typename Run::Signs signs(a.conjugated, b.conjugated);
     const Coefficients<T> coefficients(problem_, streams_);
     Ahead ahead = ahead_;
+    // A narrow tile has too little arithmetic to hide even the second-level cache.
+    constexpr Cache level = Vectors == 1 && Rows > 1 ? Cache::first : Cache::second;
 
     for (int members = group_.size; members > 0; --members) {
       typename Run::Vector sums[Rows * Vectors];
@@ -87,9 +89,9 @@ class TiledProducts {
       for (auto& sum : sums) sum = 0;
       for (Index p = 0; p < a.cols; ++p) {
         if constexpr (Bytes == vector_bytes) {
-          ahead.a.step();
-          ahead.b.template step<Rows == 1 ? Vectors * Bytes : 1>();
-          ahead.c.step();
+          ahead.a.template step<1, level>();
+          ahead.b.template step<Rows == 1 ? Vectors * Bytes : 1, level>();
+          ahead.c.template step<1, level>();
         }
         Run row[Vectors];
         SHOAL_UNROLL
@@ -127,6 +129,7 @@ template <class T>
 bool can_stream(const GemmProblem<T>& problem) {
   const MatrixBatch<T>& c = problem.c;
   const Index row_bytes = c.cols * sizeof(T);
+  if (row_bytes > cache_line_bytes && streams_bursts_slowly()) return false;
   if (row_bytes % cache_line_bytes == 0) return is_worth_streaming(problem, cache_line_bytes);
   const bool is_dense = c.row_stride == c.cols && c.member_stride() == c.rows * c.cols;
   return is_dense && (row_bytes == 16 || row_bytes == 32) && is_worth_streaming(problem, row_bytes);

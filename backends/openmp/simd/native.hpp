@@ -31,12 +31,15 @@ inline constexpr int vector_registers = 16;
 
 inline constexpr int cache_line_bytes = 64;
 
-/// Into the second-level cache, since a group may outgrow the first.
-template <int Bytes = 1>
+/// The values are the compiler's degrees of locality.
+enum class Cache { first = 3, second = 2 };
+
+/// By default into the second-level cache, since a group may outgrow the first.
+template <int Bytes = 1, Cache Level = Cache::second>
 SHOAL_INLINE void prefetch(const void* memory) {
   SHOAL_UNROLL
   for (int byte = 0; byte < Bytes; byte += cache_line_bytes) {
-    __builtin_prefetch(static_cast<const char*>(memory) + byte, 0, 2);
+    __builtin_prefetch(static_cast<const char*>(memory) + byte, 0, static_cast<int>(Level));
   }
 }
 
