@@ -32,19 +32,23 @@ struct GemmWorker {
   }
 };
 
-}  // namespace
-
 /// All the kernels do the same arithmetic, so the strides may choose among them.
 template <class T>
-std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& given) {
-  if (given.largest_extent() > max_product_extent) return std::nullopt;
-  GemmProblem<T> problem = given.c.cols == 1 ? given.transposed() : given.row_major();
+Kernel run_by_rows(const Queue& queue, GemmProblem<T> problem) {
   const Index work = work_on(problem.c, problem.a.cols) + work_on(problem.b, 0);
   if (suits_row_dots(problem)) return run_row_dots(queue, problem, work);
   if (suits_tiles(problem)) return run_tiles(queue, problem, work);
   const Index done = multiply_side_by_side(queue, problem, work);
   if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c)) return lane_kernel;
   return run_in_lanes<GemmWorker>(queue, problem, work);
+}
+
+}  // namespace
+
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem) {
+  if (problem.largest_extent() > max_product_extent) return std::nullopt;
+  return run_by_rows(queue, problem.c.cols == 1 ? problem.transposed() : problem.row_major());
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, GemmProblem)

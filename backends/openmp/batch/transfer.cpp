@@ -172,14 +172,19 @@ void Transfer<Element>::store(const Group& group, Index column) const
   }
 }
 
+// Member by member, since Clang 14 would also instantiate those whose constraints fail.
+#define SHOAL_INSTANTIATE_TRANSFERS(Scalar)                                                     \
+  template Transfer<const Scalar>::Transfer(const MatrixBatch<const Scalar>&,                   \
+                                            const Matrix<Lanes<Scalar>>&, Scratch&, Part);      \
+  template Transfer<Scalar>::Transfer(const MatrixBatch<Scalar>&, const Matrix<Lanes<Scalar>>&, \
+                                      Scratch&, Part);                                          \
+  template void Transfer<const Scalar>::load(const Group&, Index) const;                        \
+  template void Transfer<Scalar>::store(const Group&, Index) const;
+
 // The real types serve complex matrices too, for their eigenvalues and singular values.
-template class Transfer<float>;
-template class Transfer<double>;
-template class Transfer<Complex<float>>;
-template class Transfer<Complex<double>>;
-template class Transfer<const float>;
-template class Transfer<const double>;
-template class Transfer<const Complex<float>>;
-template class Transfer<const Complex<double>>;
+SHOAL_INSTANTIATE_TRANSFERS(float)
+SHOAL_INSTANTIATE_TRANSFERS(double)
+SHOAL_INSTANTIATE_TRANSFERS(Complex<float>)
+SHOAL_INSTANTIATE_TRANSFERS(Complex<double>)
 
 }  // namespace shoal::detail::openmp

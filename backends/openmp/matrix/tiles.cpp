@@ -27,7 +27,7 @@ class TiledProducts {
 
   void run() {
     for_each_tile([this](Index i, Index j, auto rows, auto vectors, auto bytes) {
-      multiply<rows, vectors, bytes>(i, j);
+      this->template multiply<rows, vectors, bytes>(i, j);
     });
   }
 
