@@ -112,14 +112,16 @@ void add_scorecard(CLI::App& app, int& status) {
 
 void add_workloads(CLI::App& app, int& status) {
   const auto backend = std::make_shared<std::string>("auto");
+  const auto sections = std::make_shared<std::vector<std::string>>();
   const auto csv_path = std::make_shared<std::string>();
   CLI::App* command = app.add_subcommand("workloads", workloads_summary);
   command->add_option("--backend", *backend, "Where to run (default: auto)")
       ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
+  command->add_option("--section", *sections, "Sections to time (default: all)")->type_name("NAME");
   command->add_option("--csv", *csv_path, "A file for every figure")->type_name("FILE");
-  command->callback([backend, csv_path, &status] {
+  command->callback([backend, sections, csv_path, &status] {
     const Runtime runtime;
-    status = scorecard::run_workloads(*backend, *csv_path);
+    status = scorecard::run_workloads(*backend, *sections, *csv_path);
   });
 }
 

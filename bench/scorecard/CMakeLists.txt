@@ -33,6 +33,7 @@ shoal_scorecard_part(shoal_scorecard_harness
   operation.cpp
   residuals.cpp
   scorecard.cpp
+  spectrum.cpp
   table.cpp
   timing.cpp
   workload.cpp

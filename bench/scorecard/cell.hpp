@@ -25,8 +25,16 @@ enum class Op : std::uint8_t {
   eigh,
   svd,
   copy,
-  lu_solve
+  lu_solve,
+  qr_compact,  ///< `qr`, but out of place.
+  qr_thin,     ///< Forms Q and R.
+  lstsq,
+  eigvalsh,
+  svdvals
 };
+
+/// The rest are timed only by `shoal workloads`.
+constexpr bool is_in_scorecard(Op op) { return op <= Op::copy; }
 
 enum class Type : std::uint8_t { f32, f64, c64, c128 };
 
@@ -49,7 +57,7 @@ struct Cell {
 
   // Most peers assume the defaults of the rest, so only `shoal workloads` sets them.
 
-  /// Of a product's first factor, which has n columns.
+  /// Of the first operand, which has n columns. Only a product's may be wide.
   int rows = n;
   /// Of a product's second factor, or of a right-hand side.
   int columns = op == Op::gemm ? n : 1;

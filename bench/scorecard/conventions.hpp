@@ -11,6 +11,7 @@ struct Conventions {
   bool out_of_place = false;            ///< The first operand's result is in the second, a spare.
   bool reciprocal_tau = false;          ///< A reflector is I − v·vᴴ/tau.
   bool v_for_vh = false;                ///< The SVD returns V, and not its adjoint.
+  bool assumes_full_rank = false;       ///< Least squares returns no rank.
 };
 
 }  // namespace shoal::scorecard

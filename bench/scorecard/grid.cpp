@@ -5,6 +5,7 @@
 #include <string>
 
 #include "scorecard/operation.hpp"
+#include "scorecard/select.hpp"
 
 namespace shoal::scorecard {
 namespace {
@@ -15,23 +16,6 @@ constexpr std::array copy_sizes{3, 4, 8, 16, 32, 33, 64, 128};
 constexpr int largest_size = 512;
 
 bool is_main_size(int n) { return std::ranges::count(main_sizes, n) > 0; }
-
-/// The known items that are named, or all of them if none is.
-template <class Item, class NameOf>
-std::vector<Item> select(std::vector<Item> known, const NameOf& name_of,
-                         const std::vector<std::string>& names, const char* what) {
-  for (const std::string& name : names) {
-    if (std::ranges::count(known, name, name_of) > 0) continue;
-    std::string message = "the scorecard has no ";
-    message.append(what).append(" \"").append(name).append("\"; this build has");
-    for (const Item& item : known) message.append(" ").append(name_of(item));
-    throw std::invalid_argument(message);
-  }
-  std::erase_if(known, [&](const Item& item) {
-    return !names.empty() && std::ranges::count(names, name_of(item)) == 0;
-  });
-  return known;
-}
 
 std::set<int> grid_sizes(Backend backend, Op op, Type type) {
   if (op == Op::copy) return {copy_sizes.begin(), copy_sizes.end()};
@@ -45,9 +29,10 @@ std::vector<Operation> select_operations(std::vector<std::string> names) {
   // Where no peer has a batched SVD, their eigh sets the pace.
   if (std::ranges::count(names, "svd") > 0) names.emplace_back("eigh");
   std::vector<Operation> offered = operations();
-  std::erase_if(offered, [](const Operation& known) { return known.op == Op::lu_solve; });
+  std::erase_if(offered, [](const Operation& known) { return !is_in_scorecard(known.op); });
   std::vector<Operation> chosen = select(
-      offered, [](const Operation& known) { return known.name; }, names, "operation");
+      offered, [](const Operation& known) { return known.name; }, names,
+      "the scorecard has no operation");
   if (names.empty())
     std::erase_if(chosen, [](const Operation& known) { return known.op == Op::copy; });
   return chosen;
@@ -70,7 +55,8 @@ std::vector<Cell> select_cells(Backend backend, const Options& options) {
   std::vector<Type> built_types{Type::f32, Type::f64, Type::c64, Type::c128};
   std::erase_if(built_types, [](Type type) { return !is_enabled(type); });
   const std::vector<Type> types = select(
-      built_types, [](Type type) { return to_string(type); }, options.types, "type");
+      built_types, [](Type type) { return to_string(type); }, options.types,
+      "the scorecard has no type");
 
   const std::set<int> sizes(options.sizes.begin(), options.sizes.end());
   for (const int n : sizes) {

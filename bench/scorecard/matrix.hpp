@@ -51,6 +51,10 @@ inline Matrix adjoint(const Matrix& a) {
   return {a.cols(), a.rows(), [&](int i, int j) { return std::conj(a(j, i)); }};
 }
 
+inline Matrix block(const Matrix& a, int first_row, int first_col, int rows, int cols) {
+  return {rows, cols, [&](int i, int j) { return a(first_row + i, first_col + j); }};
+}
+
 /// A with zeros outside the triangle.
 inline Matrix triangle_of(const Matrix& a, Triangle triangle) {
   return {a.rows(), a.cols(), [&](int i, int j) {

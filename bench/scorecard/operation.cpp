@@ -38,7 +38,7 @@ const std::vector<Operation>& operations() {
        5.0 / 3},
       {Op::svd,
        "svd",
-       {{matrix, consumed}, {matrix, output}, {real_vector, output}, {matrix, output}, info},
+       {{matrix, consumed}, {matrix, output}, {real_vector, output}, {square, output}, info},
        svd_residual,
        10.0 / 3},
       {Op::copy, "copy", {{matrix, input}, {matrix, output}}, copy_residual},
@@ -50,6 +50,24 @@ const std::vector<Operation>& operations() {
         {right_side, input},
         {right_side, output}},
        lu_solve_residual},
+      {Op::qr_compact,
+       "qr_compact",
+       {{matrix, input}, {matrix, output}, {vector, output}, info},
+       qr_compact_residual},
+      {Op::qr_thin,
+       "qr_thin",
+       {{matrix, input}, {matrix, output}, {square, output}, info},
+       qr_thin_residual},
+      // X replaces the leading rows of B.
+      {Op::lstsq,
+       "lstsq",
+       {{matrix, consumed}, {product, in_place}, {integer, output}, info},
+       lstsq_residual},
+      {Op::eigvalsh,
+       "eigvalsh",
+       {{hermitian_matrix, input}, {real_vector, output}, info},
+       eigvalsh_residual},
+      {Op::svdvals, "svdvals", {{matrix, input}, {real_vector, output}, info}, svdvals_residual},
   };
   return all;
 }

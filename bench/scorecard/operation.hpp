@@ -14,6 +14,7 @@ enum class Item : std::uint8_t {
   matrix,
   hermitian_matrix,
   positive_definite_matrix,
+  square,      ///< n×n, even if the matrix is tall.
   right_side,  ///< n rows of the cell's columns.
   product,     ///< The cell's rows and columns.
   vector,

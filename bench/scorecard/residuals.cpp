@@ -5,6 +5,8 @@
 #include <numeric>
 #include <optional>
 
+#include "scorecard/spectrum.hpp"
+
 namespace shoal::scorecard {
 namespace {
 
@@ -54,6 +56,23 @@ std::optional<Matrix> with_rows_swapped(const Matrix& a, const Matrix& pivots, i
     std::swap(order[k], order[static_cast<int>(other)]);
   }
   return Matrix(n, a.cols(), [&](int i, int j) { return a(order[i], j); });
+}
+
+double reflectors_residual(const Matrix& a, const Matrix& factors, const Matrix& taus,
+                           const Conventions& conventions) {
+  const Matrix reflectors = unit_lower(factors);
+  const int n = a.rows();
+  const Matrix x = probe(n);
+  Matrix product = triangle_of(factors, Triangle::upper) * x;
+  const double length = norm(product);
+  for (int k = n - 1; k >= 0; --k) {
+    const Entry tau = conventions.reciprocal_tau ? 1.0 / taus(k, 0) : taus(k, 0);
+    const Matrix v(n, 1, [&](int i, int /*j*/) { return reflectors(i, k); });
+    const Entry weight = tau * (adjoint(v) * product)(0, 0);
+    product = Matrix(n, 1, [&](int i, int j) { return product(i, j) - weight * v(i, j); });
+  }
+  const double stretch = std::abs(norm(product) - length);  // None, if Q is unitary.
+  return (norm(a * x - product) + stretch) / norm(a);
 }
 
 }  // namespace
@@ -112,21 +131,32 @@ double inv_residual(const Sample& sample) {
 }
 
 double qr_residual(const Sample& sample) {
+  return reflectors_residual(sample.before[0], sample.after[0], sample.after[1],
+                             sample.conventions);
+}
+
+double qr_compact_residual(const Sample& sample) {
+  return reflectors_residual(sample.before[0], sample.after[1], sample.after[2],
+                             sample.conventions);
+}
+
+double qr_thin_residual(const Sample& sample) {
   const Matrix& a = sample.before[0];
-  const Matrix reflectors = unit_lower(sample.after[0]);
-  const Matrix& taus = sample.after[1];
-  const int n = a.rows();
-  const Matrix x = probe(n);
-  Matrix product = triangle_of(sample.after[0], Triangle::upper) * x;
-  const double length = norm(product);
-  for (int k = n - 1; k >= 0; --k) {
-    const Entry tau = sample.conventions.reciprocal_tau ? 1.0 / taus(k, 0) : taus(k, 0);
-    const Matrix v(n, 1, [&](int i, int /*j*/) { return reflectors(i, k); });
-    const Entry weight = tau * (adjoint(v) * product)(0, 0);
-    product = Matrix(n, 1, [&](int i, int j) { return product(i, j) - weight * v(i, j); });
-  }
-  const double stretch = std::abs(norm(product) - length);  // None, if Q is unitary.
-  return (norm(a * x - product) + stretch) / norm(a);
+  const Matrix& q = sample.after[1];
+  const Matrix& r = sample.after[2];
+  if (norm(r - triangle_of(r, Triangle::upper)) != 0) return plainly_wrong;
+  const Matrix x = probe(a.cols());
+  return norm(a * x - q * (r * x)) / norm(a) + loss_of_orthogonality(q);
+}
+
+double lstsq_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  const Matrix& b = sample.before[1];
+  const Matrix x = block(sample.after[1], 0, 0, a.cols(), b.cols());
+  // A random matrix has full rank, so the normal equations have no other solution.
+  const double rank = sample.after[2](0, 0).real();
+  if (!sample.conventions.assumes_full_rank && rank != a.cols()) return plainly_wrong;
+  return norm(adjoint(a) * (b - a * x)) / (norm(a) * (norm(a) * norm(x) + norm(b)));
 }
 
 double eigh_residual(const Sample& sample) {
@@ -136,6 +166,11 @@ double eigh_residual(const Sample& sample) {
   if (!std::ranges::is_sorted(real_parts(w))) return plainly_wrong;
   const Matrix x = probe(a.cols());
   return norm(a * (v * x) - v * scaled(w, x)) / norm(a) + loss_of_orthogonality(v);
+}
+
+double eigvalsh_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  return norm(sample.after[1] - eigenvalues(a)) / norm(a);
 }
 
 double svd_residual(const Sample& sample) {
@@ -148,6 +183,11 @@ double svd_residual(const Sample& sample) {
   const Matrix x = probe(a.cols());
   return norm(a * x - u * scaled(s, vh * x)) / norm(a) + loss_of_orthogonality(u) +
          loss_of_orthogonality(vh);
+}
+
+double svdvals_residual(const Sample& sample) {
+  const Matrix& a = sample.before[0];
+  return norm(sample.after[1] - singular_values(a)) / norm(a);
 }
 
 double copy_residual(const Sample& sample) {

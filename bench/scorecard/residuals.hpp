@@ -22,8 +22,13 @@ double lu_residual(const Sample& sample);
 double lu_solve_residual(const Sample& sample);
 double inv_residual(const Sample& sample);
 double qr_residual(const Sample& sample);
+double qr_compact_residual(const Sample& sample);
+double qr_thin_residual(const Sample& sample);
+double lstsq_residual(const Sample& sample);
 double eigh_residual(const Sample& sample);
+double eigvalsh_residual(const Sample& sample);
 double svd_residual(const Sample& sample);
+double svdvals_residual(const Sample& sample);
 double copy_residual(const Sample& sample);
 
 }  // namespace shoal::scorecard

@@ -7,8 +7,22 @@
 namespace shoal::scorecard {
 namespace {
 
-/// Factorisations and solves work in place, as the peers' do. A shared matrix has a batch extent of
-/// one, which is what shoal::broadcast gives it.
+template <class T, class Space>
+Kernel call_lstsq(const Launch<Space>& exec, const Operands& operands) {
+  const auto a = as_matrices<Space, T>(operands[0]);
+  const Operand& b = operands[1];
+  Operand x = b;
+  x.rows = operands[0].cols;
+  const auto rank = as_info<Space>(operands[2]);
+  const auto info = as_info<Space>(operands[3]);
+  if (b.cols > 1) {
+    return shoal::lstsq(exec, a, as_matrices<Space, T>(b), as_matrices<Space, T>(x), rank, info);
+  }
+  return shoal::lstsq(exec, a, as_vectors<Space, T>(b), as_vectors<Space, T>(x), rank, info);
+}
+
+/// Factorisations and solves work in place where the peers' do. A shared matrix has a batch extent
+/// of one, which is what shoal::broadcast gives it.
 template <class T, class Space>
 Kernel call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
   const auto matrices = [&](int p) { return as_matrices<Space, T>(operands[p]); };
@@ -37,8 +51,18 @@ Kernel call_shoal(const Launch<Space>& exec, Op op, const Operands& operands) {
       return shoal::inv(exec, matrices(0), matrices(0), info());
     case Op::qr:
       return shoal::qr_compact(exec, matrices(0), matrices(0), vectors(1), info());
+    case Op::qr_compact:
+      return shoal::qr_compact(exec, matrices(0), matrices(1), vectors(2), info());
+    case Op::qr_thin:
+      return shoal::qr(exec, matrices(0), matrices(1), matrices(2), info());
+    case Op::lstsq:
+      return call_lstsq<T>(exec, operands);
+    case Op::eigvalsh:
+      return shoal::eigvalsh(exec, matrices(0), reals(1), info());
     case Op::eigh:
       return shoal::eigh(exec, matrices(0), reals(1), matrices(0), info());
+    case Op::svdvals:
+      return shoal::svdvals(exec, matrices(0), reals(1), info());
     case Op::svd:
       return shoal::svd(exec, matrices(0), matrices(1), reals(2), matrices(3), info());
     case Op::copy:

@@ -14,6 +14,7 @@ constexpr double largest_test_ratio = 30;
 constexpr unsigned char nan_byte = 0xff;
 /// Each parameter has a working buffer and two pristine ones.
 constexpr std::size_t slots_per_parameter = 3;
+constexpr std::size_t most_parameters = 8;
 
 /// Calls `visitor` with a zero of the type that the item's entries have.
 template <class Visitor>
@@ -35,6 +36,7 @@ bool is_shared(Item item, const Cell& cell) {
 
 std::array<int, 2> extents_of(Item item, const Cell& cell) {
   if (is_matrix(item)) return {cell.rows, cell.n};
+  if (item == Item::square) return {cell.n, cell.n};
   if (item == Item::right_side) return {cell.n, cell.columns};
   if (item == Item::product) return {cell.rows, cell.columns};
   return {item == Item::integer ? 1 : cell.n, 1};
@@ -63,8 +65,9 @@ double epsilon(Type type) {
 
 }  // namespace
 
-Workload::Workload(Device& device, const Cell& cell)
+Workload::Workload(Device& device, const Cell& cell, std::size_t bank)
     : device_(device),
+      first_slot_(bank * most_parameters * slots_per_parameter),
       cell_(cell),
       operation_(operation(cell.op)),
       samples_before_(operation_.parameters.size()),
@@ -109,16 +112,15 @@ const Operands& Workload::arrange(const Variant& variant, Index count) {
   working_.clear();
   for (std::size_t p = 0; p < operation_.parameters.size(); ++p) {
     const auto [item, role] = operation_.parameters[p];
+    const std::size_t slot = first_slot_ + p * slots_per_parameter;
     Operand pristine =
         describe(item, is_read(role) ? layout : variant.output_layout.value_or(layout));
     Operand working = pristine;
     if (is_read(role)) {
-      pristine.data = device_.buffer(p * slots_per_parameter + 1 + family, pristine.span_bytes());
+      pristine.data = device_.buffer(slot + 1 + family, pristine.span_bytes());
       if (!generated_[family]) generate(pristine, item, p);
     }
-    working.data = role == Role::input
-                       ? pristine.data
-                       : device_.buffer(p * slots_per_parameter, working.span_bytes());
+    working.data = role == Role::input ? pristine.data : device_.buffer(slot, working.span_bytes());
     if (!is_shared(item, cell_)) pristine.count = working.count = count;
     if (!is_read(role)) {
       device_.fill_bytes(working.data, role == Role::status ? 0 : nan_byte, working.span_bytes());

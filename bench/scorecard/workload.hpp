@@ -9,10 +9,10 @@
 namespace shoal::scorecard {
 
 /// A cell's operands, with a pristine copy of the inputs. It lives in the device's buffers, so only
-/// one can be in use at a time.
+/// one can be in use at a time in each bank of them.
 class Workload {
  public:
-  Workload(Device& device, const Cell& cell);
+  Workload(Device& device, const Cell& cell, std::size_t bank = 0);
 
   /// Lays out the first `count` members of the batch for a new variant, wiping earlier results.
   const Operands& arrange(const Variant& variant, Index count);
@@ -32,6 +32,7 @@ class Workload {
   void generate_pivots(const Operand& operand);
 
   Device& device_;
+  std::size_t first_slot_;
   Cell cell_;
   const Operation& operation_;
   /// Whether the inputs exist yet, for whole matrices and for the `batch` layout.

@@ -1,4 +1,4 @@
-add_library(shoal_scorecard_test_cases OBJECT scorecard.cpp workloads.cpp)
+add_library(shoal_scorecard_test_cases OBJECT residuals.cpp scorecard.cpp workloads.cpp)
 shoal_host_only(shoal_scorecard_test_cases)
 target_compile_options(shoal_scorecard_test_cases PRIVATE -O0)
 target_include_directories(shoal_scorecard_test_cases PRIVATE .. "${PROJECT_SOURCE_DIR}/bench")

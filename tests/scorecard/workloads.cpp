@@ -11,6 +11,7 @@
 
 #include "scorecard/peers/peers.hpp"
 #include "scorecard/shoal_calls.hpp"
+#include "scorecard/workload.hpp"
 #include "scorecard/workloads/report.hpp"
 #include "support/catch.hpp"
 
@@ -27,7 +28,9 @@ std::vector<Section> tiny_sections(Backend meant_for = Backend::cuda) {
   for (Section& section : sections) {
     section.rules.warm_ups = 0;
     section.rules.trials = section.rules.burst = 1;
-    section.cells.resize(std::min<std::size_t>(section.cells.size(), 3), section.cells.front());
+    const Cell last = section.cells.back();
+    section.cells.resize(std::min<std::size_t>(section.cells.size(), 3), last);
+    if (section.name == "lstsq") section.cells.push_back(last);  // It has many right-hand sides.
     for (Cell& cell : section.cells) {
       cell.type = Type::f64;
       cell.count = 3;
@@ -58,8 +61,9 @@ TEST_CASE("Every workload passes its check and meets its rivals") {
       CAPTURE(result.failures);
       CHECK(result.failures.empty());
       CHECK(result.shoal.has_value());
-      CHECK(std::ssize(result.rivals) ==
-            int{rules.fastest_peer} + int{rules.empty_kernel} + int{rules.copy_of_vectors});
+      CHECK(std::ssize(result.rivals) == int{rules.fastest_peer} + int{rules.empty_kernel} +
+                                             int{rules.copy_of_vectors} +
+                                             int{rules.sibling.has_value()});
     }
   }
 }
@@ -78,6 +82,44 @@ TEST_CASE("A workload with wrong results is reported and not timed") {
   }
   CHECK_THAT(report.str(), says("FAILED gemv f64, 3 of (32x64)(64x1): idle: of 3 sampled"));
   CHECK_THAT(report.str(), !says("  idle"));
+}
+
+TEST_CASE("A sibling is named, and is held to the same check") {
+  const std::unique_ptr<Device> device = make_device(backend);
+  Section section = workload_sections(Backend::cuda, {"qr"}).front();
+  section.cells = {{Op::qr_thin, Type::f64, 4, 3}};
+  std::ostringstream report;
+
+  const bool is_right = GENERATE(true, false);
+  const Contender shoal{"shoal", "", [=](const Cell& cell) {
+                          const bool works = is_right || cell.op == Op::qr_thin;
+                          return (works ? shoal_contender(backend) : idle("")).variants(cell);
+                        }};
+  CHECK(run_sections(*device, shoal, {}, {section}, nullptr, report) == is_right);
+  CHECK_THAT(report.str(),
+             says(is_right ? "  shoal-qr_compact "
+                           : "FAILED qr_thin f64, 3 of (4x4): shoal-qr_compact: of 3"));
+}
+
+TEST_CASE("Workloads in different banks leave each other alone") {
+  const std::unique_ptr<Device> device = make_device(backend);
+  const Cell cell{Op::svd, Type::f64, 4, 3};
+  const Variant variant = shoal_contender(backend).variants(cell).front();
+  Workload first(*device, cell);
+  device->time([&, call = variant.prepare(first.arrange(variant, cell.count))] {
+    first.refresh();
+    call();
+  });
+  Workload(*device, cell, /*bank=*/1).arrange(variant, cell.count);
+  CHECK_NOTHROW(first.check({}));
+}
+
+TEST_CASE("Sections can be chosen by name") {
+  const std::vector<Section> chosen = workload_sections(Backend::cuda, {"lstsq", "svd"});
+  REQUIRE(chosen.size() == 2);
+  CHECK((chosen[0].name == "svd" && chosen[1].name == "lstsq"));
+  CHECK_THROWS_WITH(workload_sections(Backend::openmp, {"svd"}),
+                    says("no section \"svd\"") && says("shared growth"));
 }
 
 TEST_CASE("A sweep prints its worst cell, and writes them all") {

@@ -40,9 +40,14 @@ template <class T>
 using Geqrf = cublasStatus_t(cublasHandle_t, int, int, T* const*, int, T* const*, int*, int);
 static_assert(std::is_same_v<Geqrf<cuComplex>, decltype(cublasCgeqrfBatched)>);
 
+template <class T>
+using Gels = cublasStatus_t(cublasHandle_t, cublasOperation_t, int, int, int, T* const*, int,
+                            T* const*, int, int*, int*, int);
+static_assert(std::is_same_v<Gels<cuComplex>, decltype(cublasCgelsBatched)>);
+
 constexpr int largest_matinv_order = 32;
 
-/// getrs and geqrf have one `info`, on the host, which names a bad argument.
+/// getrs, geqrf and gels have one `info`, on the host, which names a bad argument.
 void check_arguments(int info) {
   if (info != 0) throw std::runtime_error("cuBLAS refused argument " + std::to_string(-info));
 }
@@ -170,6 +175,21 @@ TimedCall prepare_qr(const Cublas& cublas, Index piece, const Operands& operands
 }
 
 template <class T>
+TimedCall prepare_lstsq(const Cublas& cublas, Index piece, const Operands& operands) {
+  const auto gels = checked_function<Gels<T>>(cublas.library, blas_name<T>("cublas#gelsBatched"));
+  const auto a = device_addresses<T>(operands[0]);
+  const auto b = device_addresses<T>(operands[1]);
+  const Operand info = operands[3];
+  const int m = operands[0].rows, n = operands[0].cols, columns = operands[1].cols;
+  return in_pieces(info.count, piece, [=](Index first, int count) {
+    int bad_argument = 0;
+    gels(cublas.handle.get(), CUBLAS_OP_N, m, n, columns, a.get() + first, m, b.get() + first, m,
+         &bad_argument, info.at<int>(first), count);
+    check_arguments(bad_argument);
+  });
+}
+
+template <class T>
 Variants variants(const Cublas& cublas, const Cell& cell) {
   Variants all;
   for (const BatchSize& size : batch_sizes(cell)) {
@@ -200,6 +220,9 @@ Variants variants(const Cublas& cublas, const Cell& cell) {
         break;
       case Op::qr:
         add("geqrf", prepare_qr<T>);
+        break;
+      case Op::lstsq:
+        add("gels", prepare_lstsq<T>, {.assumes_full_rank = true});
         break;
       default:
         break;

@@ -12,6 +12,7 @@ namespace {
 struct Runner {
   std::string impl;
   TimedCall call;
+  Workload* workload;
 };
 
 /// A peer may also serve a gemv as a gemm with one column, which takes the same operands.
@@ -26,7 +27,8 @@ Variants peer_variants(const Contender& peer, Cell cell) {
   return variants;
 }
 
-/// All runners work in the same buffers, which arranging another variant does not move.
+/// All runners but the sibling work in the same buffers, which arranging another variant does not
+/// move.
 class Race {
  public:
   Race(Device& device, const Cell& cell, const Rules& rules)
@@ -35,14 +37,15 @@ class Race {
   RaceResult run(const Contender& shoal, const Peers& peers) {
     const Variant ours = shoal.variants(result_.cell).front();
     std::vector<Runner> runners;
-    enter(shoal, ours, runners);
-    if (runners.empty()) return result_;
+    enter(impl_name(shoal, ours), ours, workload_, runners);
+    if (rules_.sibling) enter_sibling(shoal, *rules_.sibling, runners);
+    if (!result_.failures.empty()) return result_;
 
     if (rules_.fastest_peer) enter_fastest(peers, runners);
     if (rules_.empty_kernel) {
-      runners.push_back({"empty kernel", [this] { device_.launch_empty_kernel(); }});
+      runners.push_back({"empty kernel", [this] { device_.launch_empty_kernel(); }, &workload_});
     }
-    if (rules_.copy_of_vectors) runners.push_back({"copy", copy_of_vectors(ours)});
+    if (rules_.copy_of_vectors) runners.push_back({"copy", copy_of_vectors(ours), &workload_});
 
     const std::vector<Finisher> finishers = time_in_turn(runners, rules_.warm_ups, rules_.trials);
     result_.shoal = finishers.front();
@@ -52,17 +55,26 @@ class Race {
 
  private:
   /// Adds the variant to `runners` if its results are right, and otherwise to the failures.
-  void enter(const Contender& contender, const Variant& variant, std::vector<Runner>& runners) {
-    const std::string impl = impl_name(contender, variant);
+  void enter(const std::string& impl, const Variant& variant, Workload& workload,
+             std::vector<Runner>& runners) {
     try {
-      const TimedCall call = variant.prepare(workload_.arrange(variant, result_.cell.count));
-      workload_.refresh();
+      const TimedCall call = variant.prepare(workload.arrange(variant, result_.cell.count));
+      workload.refresh();
       device_.time(call);  // For the errors that it reports.
-      workload_.check(variant.conventions);
-      runners.push_back({impl, call});
+      workload.check(variant.conventions);
+      runners.push_back({impl, call, &workload});
     } catch (const std::exception& error) {
       result_.failures.push_back(impl + ": " + error.what());
     }
+  }
+
+  void enter_sibling(const Contender& shoal, Op op, std::vector<Runner>& runners) {
+    Cell cell = result_.cell;
+    cell.op = op;
+    Variant variant = shoal.variants(cell).front();
+    variant.name = operation(op).name;
+    enter(impl_name(shoal, variant), variant, sibling_workload_.emplace(device_, cell, /*bank=*/1),
+          runners);
   }
 
   /// A short heat decides which of the peers' variants joins `runners`.
@@ -70,7 +82,7 @@ class Race {
     std::vector<Runner> candidates;
     for (const Contender& peer : peers.loaded) {
       for (const Variant& variant : peer_variants(peer, result_.cell)) {
-        enter(peer, variant, candidates);
+        enter(impl_name(peer, variant), variant, workload_, candidates);
       }
     }
     if (candidates.empty()) return;
@@ -93,7 +105,7 @@ class Race {
     std::vector<std::vector<double>> microseconds(runners.size());
     for (int trial = -warm_ups; trial < trials; ++trial) {
       for (std::size_t r = 0; r < runners.size(); ++r) {
-        const double time = microseconds_per_call(runners[r].call);
+        const double time = microseconds_per_call(runners[r]);
         if (trial >= 0) microseconds[r].push_back(time);
       }
     }
@@ -105,10 +117,10 @@ class Race {
     return finishers;
   }
 
-  double microseconds_per_call(const TimedCall& call) {
-    workload_.refresh();
+  double microseconds_per_call(const Runner& runner) {
+    runner.workload->refresh();
     const double seconds = device_.time([&] {
-      for (int repeat = 0; repeat < rules_.burst; ++repeat) call();
+      for (int repeat = 0; repeat < rules_.burst; ++repeat) runner.call();
     });
     return 1e6 * seconds / rules_.burst;
   }
@@ -116,6 +128,7 @@ class Race {
   Device& device_;
   Rules rules_;
   Workload workload_;
+  std::optional<Workload> sibling_workload_;
   RaceResult result_;
 };
 

@@ -19,6 +19,7 @@ struct Rules {
   bool fastest_peer = false;
   bool empty_kernel = false;
   bool copy_of_vectors = false;
+  std::optional<Op> sibling = {};  ///< Another of Shoal's operations, on the same matrices.
 };
 
 struct Finisher {
@@ -28,8 +29,8 @@ struct Finisher {
 
 struct RaceResult {
   Cell cell;
-  std::optional<Finisher> shoal = {};  ///< Nothing if its results were wrong.
-  /// The peer, if there is one, comes first.
+  std::optional<Finisher> shoal = {};  ///< Nothing if its results, or its sibling's, were wrong.
+  /// The sibling and the peer, if there are any, come first.
   std::vector<Finisher> rivals = {};
   std::vector<std::string> failures = {};
 };

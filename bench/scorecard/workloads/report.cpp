@@ -15,10 +15,17 @@ constexpr int cell_width = 42;
 constexpr int impl_width = 34;
 constexpr int figure_width = 10;
 
+bool has_second_factor(Op op) {
+  return std::ranges::any_of(operation(op).parameters, [](const Parameter& parameter) {
+    return parameter.item == Item::right_side || parameter.item == Item::product;
+  });
+}
+
 std::string describe(const Cell& cell) {
   std::ostringstream text;
   text << operation(cell.op).name << ' ' << to_string(cell.type) << ", " << cell.count << " of ("
-       << cell.rows << 'x' << cell.n << ")(" << cell.n << 'x' << cell.columns << ')';
+       << cell.rows << 'x' << cell.n << ')';
+  if (has_second_factor(cell.op)) text << '(' << cell.n << 'x' << cell.columns << ')';
   return text.str();
 }
 

@@ -1,6 +1,7 @@
 #include "scorecard/workloads/sections.hpp"
 
 #include "scorecard/grid.hpp"
+#include "scorecard/select.hpp"
 
 namespace shoal::scorecard {
 namespace {
@@ -34,6 +35,35 @@ std::vector<Cell> solves_with_n_columns() {
 
 Cell with_shared_matrix(Op op) {
   return {.op = op, .type = Type::f64, .n = 16, .count = 1'000'000, .shared_matrix = true};
+}
+
+/// The scorecard's batch for qr, eigh and svd on a GPU.
+constexpr Index orthogonal_entries = Index{1} << 23;
+
+std::vector<Cell> squares(Op op, const std::vector<Type>& types, const std::vector<int>& orders) {
+  std::vector<Cell> cells;
+  for (const Type type : types) {
+    for (const int n : orders) cells.push_back({op, type, n, orthogonal_entries / n / n});
+  }
+  return cells;
+}
+
+std::vector<Cell> least_squares() {
+  std::vector<Cell> cells;
+  for (const Type type : {Type::f64, Type::f32}) {
+    const auto add = [&](int rows, int n, int columns) {
+      const Index count = orthogonal_entries / rows / n;
+      cells.push_back({.op = Op::lstsq,
+                       .type = type,
+                       .n = n,
+                       .count = count,
+                       .rows = rows,
+                       .columns = columns});
+    };
+    for (const int n : {4, 8, 16, 32}) add(2 * n, n, 1);
+    add(60, 10, 60);
+  }
+  return cells;
 }
 
 std::vector<Cell> shared_factors() {
@@ -96,13 +126,41 @@ std::vector<Section> gpu_sections() {
        "One matrix and many vectors",
        {.warm_ups = 2, .trials = 20, .burst = burst, .copy_of_vectors = true},
        {with_shared_matrix(Op::gemv), with_shared_matrix(Op::lu_solve)}},
+      // Only a peer would destroy A, so the calls can repeat.
+      {"svd",
+       "Thin SVDs in short batches",
+       {.warm_ups = 5, .trials = 30, .burst = burst},
+       {{.op = Op::svd, .type = Type::f32, .n = 32, .count = 100, .rows = 64},
+        {.op = Op::svd, .type = Type::f32, .n = 3, .count = 1000, .rows = 60}}},
+      {"eigh",
+       "A million tiny eigenproblems",
+       {.warm_ups = 5, .trials = 30, .burst = 1},
+       {{.op = Op::eigh, .type = Type::f64, .n = 3, .count = 1'000'000}}},
+      {"qr",
+       "Q and R, against the factorisation alone",
+       {.warm_ups = 1, .trials = 5, .burst = burst, .sibling = Op::qr_compact},
+       squares(Op::qr_thin, {Type::f64, Type::f32}, {4, 8, 16, 32, 64, 128})},
+      {"eigvalsh",
+       "Eigenvalues alone, against values and vectors",
+       {.warm_ups = 1, .trials = 5, .burst = 1, .sibling = Op::eigh},
+       squares(Op::eigvalsh, {Type::f64}, {8, 32, 128})},
+      {"svdvals",
+       "Singular values alone, against values and vectors",
+       {.warm_ups = 1, .trials = 5, .burst = 1, .sibling = Op::svd},
+       squares(Op::svdvals, {Type::f64}, {8, 32, 128})},
+      {"lstsq",
+       "Least squares of full rank",
+       {.warm_ups = 1, .trials = 9, .burst = 1, .fastest_peer = true},
+       least_squares()},
   };
 }
 
 }  // namespace
 
-std::vector<Section> workload_sections(Backend backend) {
-  return backend == Backend::cuda ? gpu_sections() : cpu_sections();
+std::vector<Section> workload_sections(Backend backend, const std::vector<std::string>& names) {
+  return select(
+      backend == Backend::cuda ? gpu_sections() : cpu_sections(),
+      [](const Section& section) { return section.name; }, names, "this backend has no section");
 }
 
 }  // namespace shoal::scorecard

@@ -9,7 +9,7 @@
 namespace shoal::scorecard {
 
 struct Section {
-  std::string name;  ///< For the CSV file.
+  std::string name;  ///< For `--section` and the CSV file.
   std::string title;
   Rules rules;
   std::vector<Cell> cells;
@@ -17,6 +17,7 @@ struct Section {
   bool worst_of_each_batch = false;
 };
 
-std::vector<Section> workload_sections(Backend backend);
+/// Those that are named, or all if none is. Throws on a name that the backend lacks.
+std::vector<Section> workload_sections(Backend backend, const std::vector<std::string>& names = {});
 
 }  // namespace shoal::scorecard

@@ -29,15 +29,17 @@ Peers load_vendor_libraries(const Device& device) {
 
 }  // namespace
 
-int run_workloads(const std::string& backend_name, const std::string& csv_path) {
+int run_workloads(const std::string& backend_name, const std::vector<std::string>& section_names,
+                  const std::string& csv_path) {
   const Backend backend = choose_backend(backend_name);
+  const std::vector<Section> sections = workload_sections(backend, section_names);
   require_suitable_build();
   const std::unique_ptr<Device> device = make_device(backend);
   const Peers peers = load_vendor_libraries(*device);
   const std::unique_ptr<CsvFile> csv =
       csv_path.empty() ? nullptr : std::make_unique<CsvFile>(csv_path, workloads_csv_header);
-  const bool passed = run_sections(*device, shoal_contender(backend), peers,
-                                   workload_sections(backend), csv.get(), std::cout);
+  const bool passed =
+      run_sections(*device, shoal_contender(backend), peers, sections, csv.get(), std::cout);
   return passed ? 0 : 1;
 }
 
