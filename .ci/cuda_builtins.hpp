@@ -27,6 +27,8 @@ T __shfl_xor_sync(unsigned mask, T value, int bits);
 int atomicOr(int* address, int value);
 unsigned atomicMax(unsigned* address, unsigned value);
 
+int __clz(int x);
+
 bool __isGlobal(const void* address);
 bool __isGridConstant(const void* address);
 std::size_t __cvta_generic_to_shared(const void* address);
@@ -37,6 +39,7 @@ int __double2hiint(double x);
 long long __double_as_longlong(double x);
 double __hiloint2double(int high, int low);
 float rsqrtf(float x);
+using std::copysign;
 using std::fma;
 
 // A host compiler rejects PTX, so `asm(…)` and `asm volatile(…)` both become this variable.

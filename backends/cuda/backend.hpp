@@ -6,17 +6,23 @@
 #include <cstddef>
 #include <optional>
 
+#include <shoal/core/apply_q.hpp>
 #include <shoal/core/cholesky.hpp>
 #include <shoal/core/copy.hpp>
 #include <shoal/core/det.hpp>
+#include <shoal/core/eigh.hpp>
 #include <shoal/core/gemm.hpp>
 #include <shoal/core/inv.hpp>
 #include <shoal/core/kernel.hpp>
+#include <shoal/core/lstsq.hpp>
 #include <shoal/core/lu.hpp>
 #include <shoal/core/lu_solve.hpp>
+#include <shoal/core/pinv.hpp>
+#include <shoal/core/qr.hpp>
 #include <shoal/core/solve.hpp>
 #include <shoal/core/solve_triangular.hpp>
 #include <shoal/core/spd_solve.hpp>
+#include <shoal/core/svd.hpp>
 
 namespace shoal::detail::cuda {
 
@@ -31,24 +37,38 @@ struct Queue {
 
 // Each returns the kernel that served the problem, or nothing if it declines.
 template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem);
+template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CopyProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const DetProblem<T>& problem);
 template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const EighProblem<T>& problem);
+template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem);
 template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const LstsqProblem<T>& problem);
+template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const PinvProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const QrProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SpdSolveProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SvdProblem<T>& problem);
 
 }  // namespace shoal::detail::cuda

@@ -13,6 +13,14 @@ struct BlockGroup : Group {
   /// Whether the batch has one dimension, which spares most of the arithmetic on addresses.
   bool is_flat;
 
+  /// Up to `count` of its members, from this one on.
+  SHOAL_DEVICE BlockGroup some(int first_member, int count) const {
+    BlockGroup few = *this;
+    few.first.along[0] += first_member;
+    few.size = smaller(count, size - first_member);
+    return few;
+  }
+
   /// The first entry of a member's matrix.
   template <class T>
   SHOAL_DEVICE T* start_of(const MatrixBatch<T>& operand, int member = 0) const {

@@ -6,7 +6,7 @@ TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[appl
   SHOAL_EACH_PATH_OF(apply_q, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const lapack::Qr compact = lapack::qr(generate.general(m, n));
     const Dense q = lapack::form_q(compact);
     const Layout layout = layout_number(generate.integer(5));
@@ -31,6 +31,29 @@ TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[appl
         REQUIRE(precision.difference_ratio(x.read()[1], (left ? applied : applied.transposed()) *
                                                             vectors[1]) < ratio_limit);
       }
+    }
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("apply_q undoes qr_compact, in many columns and near overflow", "[apply_q]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(apply_q, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  const Real largest = precision.is_single ? 0x1p123L : 0x1p1019L;
+  for (const int m : kernel_orders(exec)) {
+    CAPTURE(m);
+    const Matrices a{generate.general(m, 128), Number(largest) * generate.general(m, 128)};
+    const DeviceBatch<TestType> device_a(a);
+    const DeviceBatch<TestType> factors(2, m, 128);
+    const DeviceBatch<TestType> tau(2, m, 1);
+    qr_compact(exec, device_a.matrices(), factors.matrices(), tau.vectors(),
+               InfoBatch(2).scalars());
+    apply_q(exec, factors.matrices(), tau.vectors(), device_a.matrices(), device_a.matrices(),
+            {.op = Op::adjoint});
+    for (const int i : {0, 1}) {
+      CHECK(precision.difference_ratio(device_a.read()[i], factors.read()[i].upper()) <
+            ratio_limit);
     }
   }
 }

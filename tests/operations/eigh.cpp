@@ -46,7 +46,7 @@ TEMPLATE_LIST_TEST_CASE("eigh diagonalises the gallery", "[eigh]", Scalars) {
   SHOAL_EACH_PATH_OF(eigh, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : gallery_orders()) {
+  for (const int n : gallery_orders(exec)) {
     const Matrices a = hermitian_gallery(generate, n);
     const Eigensystems results =
         eigh_of<TestType>(exec, a, n % 2 == 0 ? Triangle::lower : Triangle::upper,
@@ -66,7 +66,7 @@ TEMPLATE_LIST_TEST_CASE("eigh with repeated eigenvalues, and at extreme scales",
   const Matrices repeated{Number(7) * Dense::identity(3), Dense(3, 3, 1).with_diagonal(3),
                           Dense(3, 3)};
   const Matrices expected{Dense(3, 1, 7), Dense::column({2, 2, 5}), Dense(3, 1)};
-  for (const int n : kernel_orders()) {
+  for (const int n : kernel_orders(exec)) {
     CAPTURE(n);
     const Matrices a = batch_of(3, [&](int i) { return repeated[i].embedded(n, n); });
     const Eigensystems results = eigh_of<TestType>(exec, a);
@@ -83,13 +83,31 @@ TEMPLATE_LIST_TEST_CASE("eigh with repeated eigenvalues, and at extreme scales",
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("eigh converges when the values differ only by rounding", "[eigh]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(eigh, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  constexpr int count = 2'000;
+  for (int n = 2; n <= 5; ++n) {
+    const DeviceBatch<TestType> a(batch_of(count, [&](int member) {
+      const Dense noise = Number(precision.epsilon() * (4 << member % 4)) * generate.general(n, n);
+      return Number(1 + Real(member) / count) * (Dense::identity(n) + noise);
+    }));
+    const InfoBatch info(count);
+    const RealBatch<TestType> values(count, n, 1);
+    eigvalsh(exec, a.matrices(), values.vectors(), info.scalars());
+    CHECK(info.all_zero());
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("eigh flags non-finite matrices and no others", "[eigh]", Scalars) {
   SHOAL_EACH_PATH_OF(eigh, exec);
   const Matrices small{Dense::diagonal({3, 4}),
                        Dense::diagonal({nan, 2}),
                        {{infinity, 1}, {1, 1}},
                        Dense::diagonal({3, 4})};
-  for (const int n : kernel_orders()) {
+  for (const int n : kernel_orders(exec)) {
     const Eigensystems results =
         eigh_of<TestType>(exec, batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
     CHECK(results.info == std::vector<int>{0, -1, -1, 0});

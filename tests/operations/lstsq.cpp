@@ -26,7 +26,7 @@ TEMPLATE_LIST_TEST_CASE("lstsq gives LAPACK's solution and rank", "[lstsq]", Sca
   SHOAL_EACH_PATH_OF(lstsq, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = clear_rank_gallery(generate, m, n);
     const int rows = m;
     const Matrices b = batch_of(size_of(a), [&](int i) {
@@ -51,7 +51,7 @@ TEMPLATE_LIST_TEST_CASE("lstsq solves consistent systems of any condition", "[ls
   SHOAL_EACH_PATH_OF(lstsq, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = general_gallery(generate, m, n);
     const Dense given_x = generate.general(n, 1);
     const Matrices b = batch_of(size_of(a), [&](int i) { return precision.round(a[i] * given_x); });
@@ -94,6 +94,32 @@ TEMPLATE_LIST_TEST_CASE("lstsq shares a matrix, and flags bad systems alone", "[
   CHECK(shared.info == std::vector<int>{0, 0, 0, 0, -1, 0, 0, 0, 0});
   CHECK(shared.x[4].all_nan());
   CHECK(fitted<TestType>(exec, {Dense(6, 3, nan)}, {b[0]}).info[0] == info_not_finite);
+}
+
+TEMPLATE_LIST_TEST_CASE("lstsq with many right-hand sides of very different sizes", "[lstsq]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(lstsq, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  const int columns = many_columns(exec);
+  for (const auto [m, n] : {Shape{60, 10}, Shape{5, 9}}) {
+    const int k = std::min(m, n);
+    const Dense a = generate.with_singular_values(m, n, geometric_spectrum(k, 3));
+    const Dense sizes = Dense::tabulate(columns, 1, [&](int j, int) {
+      return j % 2 == 0 ? precision.near_underflow() : precision.near_overflow();
+    });
+    Matrices b(2, precision.round(generate.general(m, columns).columns_times(sizes)));
+    b[1](m - 1, columns - 1) = nan;
+    const Fitted results = fitted<TestType>(exec, {a, a}, b);
+    CHECK(results.info == std::vector<int>{0, info_not_finite});
+    CHECK(results.x[1].all_nan());
+    const Dense expected = lapack::least_squares(a, Dense::identity(m), 0.001).x * b[0];
+    for (int j = 0; j < columns; ++j) {
+      CAPTURE(m, n, j);
+      REQUIRE(precision.difference_ratio(results.x[0].block(0, j, n, 1),
+                                         expected.block(0, j, n, 1)) < ratio_limit);
+    }
+  }
 }
 
 TEST_CASE("lstsq may write X over B's leading rows", "[lstsq]") {

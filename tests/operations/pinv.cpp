@@ -40,7 +40,7 @@ TEMPLATE_LIST_TEST_CASE("pinv and matrix_rank agree with LAPACK", "[pinv]", Scal
   SHOAL_EACH_PATH_OF(pinv, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = clear_rank_gallery(generate, m, n);
     const PseudoInverted results = pseudo_inverted<TestType>(exec, a);
     for (int i = 0; i < size_of(a); ++i) {
@@ -54,7 +54,7 @@ TEMPLATE_LIST_TEST_CASE("the hermitian option reads one triangle", "[pinv]", Sca
   SHOAL_EACH_PATH_OF(pinv, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const int n : gallery_orders()) {
+  for (const int n : gallery_orders(exec)) {
     CAPTURE(n);
     std::vector<Real> values = geometric_spectrum(n, 10);
     for (int i = 0; i < n; ++i) values[i] *= (i + 2) % 3 - 1;

@@ -28,7 +28,7 @@ TEMPLATE_LIST_TEST_CASE("qr factors the gallery, thin and full", "[qr]", Scalars
   SHOAL_EACH_PATH_OF(qr, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = general_gallery(generate, m, n);
     for (const bool full : {false, true}) {
       if (full && m <= n) continue;
@@ -48,7 +48,7 @@ TEMPLATE_LIST_TEST_CASE("qr_compact stores what LAPACK does", "[qr]", Scalars) {
   SHOAL_EACH_PATH_OF(qr, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = general_gallery(generate, m, n);
     const DeviceBatch<TestType> in_place(a, layout_number(generate.integer(5)));
     const DeviceBatch<TestType> device_tau(size_of(a), std::min(m, n), 1);

@@ -54,7 +54,7 @@ TEMPLATE_LIST_TEST_CASE("svd factors the gallery, thin and full", "[svd]", Scala
   SHOAL_EACH_PATH_OF(svd, exec);
   constexpr Precision precision = precision_of<TestType>;
   Generator generate(precision);
-  for (const auto [m, n] : gallery_shapes()) {
+  for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const Matrices a = general_gallery(generate, m, n);
     for (const bool full : {false, true}) {
       if (full && m == n) continue;
@@ -64,6 +64,29 @@ TEMPLATE_LIST_TEST_CASE("svd factors the gallery, thin and full", "[svd]", Scala
         CAPTURE(m, n, full, i);
         require_svd(a[i], results, i, precision);
       }
+    }
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("a slow or bad matrix leaves the SVD of its neighbours alone", "[svd]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(svd, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  for (const int n : kernel_orders(exec)) {
+    CAPTURE(n);
+    // The first takes no sweeps, and the second, graded upwards, the most.
+    const Dense slow = precision.round(Dense::tabulate(n, n, [&](int i, int j) {
+      return j == i || j == i + 1 ? std::pow(precision.epsilon(), Real(n - 1 - i) / n) : 0;
+    }));
+    const Matrices a{Dense::identity(n), slow, Dense(n, n, nan), generate.general(n, n)};
+    const SvdResults together = svd_of<TestType>(exec, a);
+    CHECK(together.info[2] == info_not_finite);
+    for (const int i : {0, 1, 3}) {
+      require_svd(a[i], together, i, precision);
+      const SvdResults alone = svd_of<TestType>(exec, {a[i]});
+      CHECK(alone.u[0].has_bits_of(together.u[i]));
+      CHECK(alone.vh[0].has_bits_of(together.vh[i]));
     }
   }
 }
@@ -110,7 +133,7 @@ TEMPLATE_LIST_TEST_CASE("svd with null columns, and at extreme scales", "[svd]",
     cases.emplace_back(Number(c) * Dense{{2, 1}, {1, 2}}, Dense::column({3 * c, c}));
   }
   for (const auto& [small, values] : cases) {
-    for (const int padding : {0, 5, 30}) {
+    for (const int padding : {0, 5, 12, 28, 40}) {
       CAPTURE(small, padding);
       const Dense a = small.embedded(small.rows() + padding, small.cols() + padding);
       const SvdResults results = svd_of<TestType>(exec, {a});
@@ -126,7 +149,7 @@ TEMPLATE_LIST_TEST_CASE("svd flags non-finite matrices and no others", "[svd]", 
                        Dense::diagonal({nan, 2}),
                        {{infinity, 1}, {1, 1}},
                        Dense::diagonal({3, 4})};
-  for (const int n : kernel_orders()) {
+  for (const int n : kernel_orders(exec)) {
     const SvdResults results =
         svd_of<TestType>(exec, batch_of(4, [&](int i) { return small[i].embedded(n, n); }));
     CHECK(results.info == std::vector<int>{0, -1, -1, 0});

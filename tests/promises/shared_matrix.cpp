@@ -108,6 +108,15 @@ void require_shared_matrix_works(int n, Index count, Layout layout) {
       "lu_solve",
       [&](auto b, auto x, auto) { lu_solve(Exec(), shared(3), pivots.vectors(), b, x); },
       solves(general));
+  const FlatArray<int> ranks(count);
+  many.require_consistent(
+      "lstsq",
+      [&](auto b, auto x, auto info) {
+        const Index size = info.array.layout.dimensions[0].extent;
+        lstsq(Exec(), shared(1), b, x, strided<Exec>(ranks.data(), {size}, {1}), info);
+        throw_if_flagged(Exec(), info);
+      },
+      solves(definite));
 }
 
 }  // namespace

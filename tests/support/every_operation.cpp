@@ -4,7 +4,7 @@ namespace shoal::test {
 
 #define SHOAL_OPERATION(function, fast_orders, ...)                              \
   Operation<T> {                                                                 \
-#function, fast_orders.largest(),                                            \
+#function, fast_orders.largest(), fast_orders.matrices_on_chip,              \
         [](const Launch <Exec>& exec,                                            \
            const Operands <T>& o) { return shoal::function(exec, __VA_ARGS__); } \
   }
@@ -13,7 +13,8 @@ template <class T>
 std::vector<Operation<T>> every_operation() {
   constexpr FastOrders products{.openmp = 512, .cuda = any_order};
   constexpr FastOrders direct{.openmp = 128, .cuda = 128};
-  constexpr FastOrders orthogonal{.openmp = 128};
+  constexpr FastOrders orthogonal{.openmp = 128, .cuda = 128};
+  constexpr FastOrders pseudo_inverses{.openmp = 128, .cuda = 128, .matrices_on_chip = 2};
   constexpr FastOrders copies{.openmp = 128, .cuda = any_order};
   constexpr FastOrders none;
   return {
@@ -49,9 +50,9 @@ std::vector<Operation<T>> every_operation() {
                       o.second.vectors(), o.info.scalars()),
       SHOAL_OPERATION(apply_q, orthogonal, o.a.matrices(), o.a.vectors(), o.b.matrices(),
                       o.result.matrices()),
-      SHOAL_OPERATION(lstsq, orthogonal, o.a.matrices(), o.b.vectors(), o.result.vectors(),
+      SHOAL_OPERATION(lstsq, pseudo_inverses, o.a.matrices(), o.b.vectors(), o.result.vectors(),
                       o.integers.scalars(), o.info.scalars()),
-      SHOAL_OPERATION(pinv, orthogonal, o.a.matrices(), o.result.matrices(), o.info.scalars()),
+      SHOAL_OPERATION(pinv, pseudo_inverses, o.a.matrices(), o.result.matrices(), o.info.scalars()),
       SHOAL_OPERATION(matrix_rank, none, o.a.matrices(), o.integers.scalars(), o.info.scalars()),
       SHOAL_OPERATION(cond, none, o.a.matrices(), o.reals.scalars(), o.info.scalars()),
       SHOAL_OPERATION(eigh, orthogonal, o.a.matrices(), o.reals.vectors(), o.result.matrices(),

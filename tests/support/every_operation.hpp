@@ -72,6 +72,7 @@ template <class T>
 struct Operation {
   std::string name;
   int largest_fast_order;
+  int matrices_on_chip;
   std::function<Kernel(const Launch<Exec>&, const Operands<T>&)> call;
 
   [[nodiscard]] bool has_fast_path() const { return largest_fast_order > 0; }
@@ -79,7 +80,7 @@ struct Operation {
   /// A solver may decline a matrix that leaves it little room on chip.
   [[nodiscard]] bool promises_fast_path(int n) const {
     return n <= largest_fast_order &&
-           (largest_fast_order == any_order || fits_on_chip(sizeof(T) * n * n));
+           (largest_fast_order == any_order || fits_on_chip(sizeof(T) * matrices_on_chip * n * n));
   }
 };
 

@@ -23,6 +23,7 @@ inline constexpr int any_order = std::numeric_limits<int>::max();
 struct FastOrders {
   int openmp = 0;
   int cuda = 0;
+  int matrices_on_chip = 1;
 
   [[nodiscard]] constexpr int largest() const {
     if (fast_backend<Exec>() == Backend::portable) return 0;

@@ -4,17 +4,11 @@
 #include <shoal/backends/cuda/block/fixed_transfer.cuh>
 #include <shoal/backends/cuda/block/method.cuh>
 #include <shoal/backends/cuda/block/row_numbers.cuh>
+#include <shoal/backends/cuda/block/verdict.cuh>
 #include <shoal/backends/cuda/launch.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
-#include <shoal/core/info.hpp>
 
 namespace shoal::detail::cuda {
-
-/// What a factorisation found. The factors are those of the matrix times 2^−exponent.
-struct Verdict {
-  int info;
-  int exponent;
-};
 
 /// A group of matrices in shared memory, each with a team of threads. Those past the group's end
 /// hold anything, and their teams go through the motions.
@@ -29,8 +23,11 @@ class Matrices {
   using Output = FixedTransfer<T, Shape>;
 
   Matrices(const MatrixBatch<const T>& a, SharedMemory& memory, int members = Method::members)
-      : source_(a, memory.tile<T>(members, Method::padded(static_cast<int>(a.rows)), Method::pitch),
-                {members, static_cast<int>(a.rows), static_cast<int>(a.cols)}) {}
+      : Matrices(
+            a, memory.tile<T>(members, Method::padded(static_cast<int>(a.rows)), Method::pitch)) {}
+
+  Matrices(const MatrixBatch<const T>& a, const Tile<T>& tile)
+      : source_(a, tile, {tile.members, static_cast<int>(a.rows), static_cast<int>(a.cols)}) {}
 
   /// Calls `launch(grid)`, and queues whatever else the plan needs.
   template <class Launch>
@@ -39,9 +36,9 @@ class Matrices {
     launch(Grid{batch, Method::members});
   }
 
-  /// The way to an output of the same shape.
+  /// The way to an output that fits the same tile.
   [[nodiscard]] Output output(const MatrixBatch<T>& operand) const {
-    return {operand, source_.tile, {Method::members, rows(), cols()}};
+    return {operand, source_.tile, box_of(operand, Method::members)};
   }
 
   SHOAL_INLINE int rows() const { return static_cast<int>(source_.operand.rows); }
@@ -68,7 +65,7 @@ class Matrices {
   SHOAL_DEVICE void store(const Output& output, const BlockGroup& group,
                           Part part = Part::all) const {
     __syncthreads();
-    output.store(group.start_of(output.operand), {group.size, rows(), cols()}, part);
+    output.store(group.start_of(output.operand), box_of(output.operand, group.size), part);
   }
 
   /// The size of the largest entry of this team's matrix.
@@ -132,6 +129,14 @@ class Matrices {
     if (flagged) for_each_entry([&](int i, int j) { own().set(i, j, not_a_number<T>()); });
   }
 
+  /// The same, for a result of another shape.
+  SHOAL_DEVICE void fill_with_nan_if(bool flagged, const Output& output) const {
+    Team::sync();
+    if (!flagged) return;
+    for_each_entry(box_of(output.operand, 1),
+                   [&](int i, int j) { own().set(i, j, not_a_number<T>()); });
+  }
+
   /// Writes this team's entry of an output that has one for each matrix.
   template <class Value>
   static SHOAL_DEVICE void report(const MatrixBatch<Value>& output, const BlockGroup& group,
@@ -141,14 +146,23 @@ class Matrices {
   }
 
  private:
+  static SHOAL_INLINE Box box_of(const Matrix<T>& output, int members) {
+    return {members, static_cast<int>(output.rows), static_cast<int>(output.cols)};
+  }
+
   /// For the rare paths, where small code matters more than speed.
   template <class Visit>
-  SHOAL_DEVICE void for_each_entry(const Visit& visit) const {
+  SHOAL_DEVICE void for_each_entry(const Box& box, const Visit& visit) const {
 #pragma unroll 1
-    for (int i = 0; i < rows(); ++i) {
+    for (int i = 0; i < box.rows; ++i) {
 #pragma unroll 1
-      for (int j = Team::rank(); j < cols(); j += Team::size) visit(i, j);
+      for (int j = Team::rank(); j < box.cols; j += Team::size) visit(i, j);
     }
+  }
+
+  template <class Visit>
+  SHOAL_DEVICE void for_each_entry(const Visit& visit) const {
+    for_each_entry({1, rows(), cols()}, visit);
   }
 
   FixedTransfer<const T, Shape, Route::direct> source_;

@@ -73,6 +73,9 @@ class SharedMemory {
     return tile_with_pitches<T>(1, count, 1);
   }
 
+  /// Makes room for what a copy of this one has handed out since, for another phase of the kernel.
+  void overlay(const SharedMemory& other) { bytes_ = larger(bytes_, other.bytes_); }
+
   [[nodiscard]] int bytes() const { return bytes_; }
 
  private:

@@ -6,13 +6,10 @@
 
 namespace shoal::detail::cuda {
 
-/// Numbers the threads in each run of `Size`, from a warp that differs between blocks. Work for the
-/// first few then spreads over a multiprocessor's schedulers.
+/// The same as `rotated_thread`, in each run of `Size`.
 template <int Size>
 SHOAL_DEVICE int rotated_rank() {
-  // Neighbours on a multiprocessor are far apart in the grid, at regular steps, hence the hash.
-  const unsigned rotation = blockIdx.x * 0x9e3779b9U >> 24;
-  return static_cast<int>((threadIdx.x + rotation * warp_size) % Size);
+  return static_cast<int>(rotated_thread() % Size);
 }
 
 /// A team of several warps, with the functions of Lanes and a barrier of its own. A block has

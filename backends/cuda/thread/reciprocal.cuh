@@ -20,6 +20,20 @@ SHOAL_DEVICE double reciprocal_in_range(double x) {
   return fma(estimate, fma(error, error, error), estimate);
 }
 
+/// 1/√x for a positive, normal x.
+SHOAL_DEVICE float reciprocal_root_in_range(float x) {
+  float estimate;  // Is off by up to two ulps, which would add up over hundreds of rotations.
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+  return fmaf(0.5F * estimate, fmaf(-x * estimate, estimate, 1.0F), estimate);
+}
+
+SHOAL_DEVICE double reciprocal_root_in_range(double x) {
+  double estimate;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+  const double error = fma(-x * estimate, estimate, 1.0);
+  return fma(estimate * error, fma(error, 0.375, 0.5), estimate);
+}
+
 /// 1/√x for any positive, finite x. For any other, x times the result is NaN.
 SHOAL_DEVICE float reciprocal_root(float x) { return rsqrtf(x); }
 

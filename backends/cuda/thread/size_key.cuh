@@ -42,10 +42,18 @@ struct SizeKey {
     return exponent_to_remove<Arithmetic::sums>(SizeKey{larger(key, 1)}.value());
   }
 
+  /// The e for which this size times 2^−e lies in [1/2, 1), or is less for a tiny subnormal double.
+  SHOAL_DEVICE int exponent() const { return exponent_of(SizeKey{larger(key, 1)}.value()); }
+
   /// A power of two that takes this size near to one, or a subnormal one well into range.
   SHOAL_DEVICE Real normaliser() const {
     return SizeKey{larger(exponent_bits - exponent_unit - (key & exponent_bits), +exponent_unit)}
         .value();
+  }
+
+  /// The normaliser is two to this power.
+  SHOAL_DEVICE int normalising_exponent() const {
+    return size_key(normaliser()) / exponent_unit - (Limits<Real>::max_exponent + 1);
   }
 
   SHOAL_DEVICE Real value() const {
@@ -63,5 +71,23 @@ SHOAL_DEVICE Real power_of_two(int exponent) {
   return SizeKey<Real>{(Limits<Real>::max_exponent + 1 + exponent) * SizeKey<Real>::exponent_unit}
       .value();
 }
+
+/// A power of two that may itself be out of range, as two factors.
+template <class Real>
+class AnyPowerOfTwo {
+ public:
+  SHOAL_DEVICE explicit AnyPowerOfTwo(int exponent)
+      : half_(power_of_two<Real>(exponent / 2)),
+        rest_(power_of_two<Real>(exponent - exponent / 2)) {}
+
+  template <class T>
+  SHOAL_DEVICE T times(T x) const {
+    return x * half_ * rest_;
+  }
+
+ private:
+  Real half_;
+  Real rest_;
+};
 
 }  // namespace shoal::detail::cuda

@@ -6,6 +6,14 @@ namespace shoal::detail::cuda {
 
 inline constexpr unsigned whole_warp = 0xffffffff;
 
+/// Modulo a block's size, this numbers its threads from a warp that differs between blocks. Work
+/// for the first few then spreads over a multiprocessor's schedulers.
+SHOAL_DEVICE unsigned rotated_thread() {
+  // Neighbours on a multiprocessor are far apart in the grid, at regular steps, hence the hash.
+  const unsigned rotation = blockIdx.x * 0x9e3779b9U >> 24;
+  return threadIdx.x + rotation * warp_size;
+}
+
 /// A team of N neighbouring lanes. All the `Active` lanes of the warp must call each function that
 /// communicates, whichever team they belong to.
 template <int N, unsigned Active = whole_warp>
@@ -39,6 +47,14 @@ struct Lanes {
     } else {
       return __shfl_xor_sync(Active, value, bits);
     }
+  }
+
+  /// Every lane gets the same bits.
+  template <class T>
+  static SHOAL_DEVICE T sum(T value) {
+    SHOAL_UNROLL
+    for (int bits = N / 2; bits > 0; bits /= 2) value += exchange(value, bits);
+    return value;
   }
 
   template <class Integer>
