@@ -54,7 +54,7 @@ SHOAL_CREW_KERNEL apply_q_kernel(Grid grid, SHOAL_PLAN ApplyQPlan<T> plan) {
   const BlockGroup group = grid.group();
   const Crew crew(plan.shape);
   const Index first_col = group.part * plan.width;
-  plan.reflectors.load(group, Part::strictly_lower);
+  plan.reflectors.load(group);
   plan.tau.load(group);
   plan.b.load(group, Part::all, first_col);
   finish_loads();
@@ -82,7 +82,7 @@ SHOAL_CREW_KERNEL apply_q_kernel(Grid grid, SHOAL_PLAN ApplyQPlan<T> plan) {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem) {
   if (!suits_crews(problem.factors) || problem.x.cols > max_blocks) return std::nullopt;
-  return launch_crews(queue, "reflectors in shared memory", apply_q_kernel<T>, problem,
+  return launch_crews(queue, reflectors_by_crews, apply_q_kernel<T>, problem,
                       crew_shape(Orthogonal::qr, problem.x.rows,
                                  larger(problem.tau.rows, columns_of_block(problem))));
 }

@@ -126,7 +126,7 @@ std::optional<Kernel> try_run(const Queue& queue, const EighProblem<T>& problem)
         return launch_method<Method>(queue, eigh_in_registers<Method>, problem);
       },
       [&] {
-        return launch_crews(queue, "vectors in shared memory", eigh_by_crews<T>, problem,
+        return launch_crews(queue, vectors_by_crews, eigh_by_crews<T>, problem,
                             crew_shape(Orthogonal::eigh, problem.a.rows, problem.a.cols));
       });
 }

@@ -87,7 +87,7 @@ std::optional<Kernel> try_run(const Queue& queue, const QrProblem<T>& problem) {
       },
       [&] {
         return launch_crews(
-            queue, CrewQr<T>::name, qr_by_crews<T>, problem,
+            queue, reflectors_by_crews, qr_by_crews<T>, problem,
             crew_shape(Orthogonal::qr, problem.a.rows, larger(problem.a.cols, problem.q.cols)));
       });
 }

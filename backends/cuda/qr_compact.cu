@@ -83,7 +83,7 @@ std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& pro
         return launch_method<Method>(queue, qr_compact_in_registers<Method>, problem);
       },
       [&] {
-        return launch_crews(queue, CrewQr<T>::name, qr_compact_by_crews<T>, problem,
+        return launch_crews(queue, reflectors_by_crews, qr_compact_by_crews<T>, problem,
                             crew_shape(Orthogonal::qr, problem.a.rows, problem.a.cols));
       });
 }

@@ -194,7 +194,7 @@ std::optional<Kernel> try_run(const Queue& queue, const SvdProblem<T>& problem) 
       },
       [&] {
         return launch_crews(
-            queue, "vectors in shared memory", svd_by_crews<T>, tall,
+            queue, vectors_by_crews, svd_by_crews<T>, tall,
             crew_shape(Orthogonal::svd, tall.a.rows, larger(tall.a.cols, tall.u.cols)));
       });
 }

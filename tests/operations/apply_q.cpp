@@ -9,7 +9,7 @@ TEMPLATE_LIST_TEST_CASE("apply_q takes LAPACK's factors, on either side", "[appl
   for (const auto [m, n] : gallery_shapes(gallery_orders(exec))) {
     const lapack::Qr compact = lapack::qr(generate.general(m, n));
     const Dense q = lapack::form_q(compact);
-    const Layout layout = layout_number(generate.integer(5));
+    const Layout layout = n == 1 ? Layout::row : layout_number(generate.integer(5));
     const DeviceBatch<TestType> factors({compact.factors}, layout);
     const DeviceBatch<TestType> tau({compact.tau}, layout);
     for (const Op op : {Op::plain, Op::transpose, Op::adjoint}) {

@@ -75,6 +75,9 @@ TEMPLATE_LIST_TEST_CASE("lstsq gives the solution of least norm", "[lstsq]", Sca
   CHECK(precision.agree(fitted<TestType>(exec, {Dense(1, 2, 1)}, {Dense(1, 1, 2)}).x[0],
                         Dense(2, 1, 1)));
 
+  const Matrices null_column{Dense{{0, 3}, {0, 1}}};
+  CHECK(fitted<TestType>(exec, null_column, {Dense::column({1, 0})}, {.rtol = 0}).rank[0] == 1);
+
   // Each entry of X is representable, but its norm is not.
   const Real largest = precision.is_single ? 0x1.cp127L : 0x1.cp1023L;
   const Fitted huge =

@@ -5,14 +5,15 @@
 namespace shoal::test {
 namespace {
 
-/// The lowest limit under which a CUDA kernel takes the call.
+/// The lowest limit under which a CUDA kernel takes the call: any, or the one with this name.
 template <class T>
-std::size_t least_shared_bytes(const Operation<T>& operation, const Operands<T>& operands) {
+std::size_t least_shared_bytes(const Operation<T>& operation, const Operands<T>& operands,
+                               std::string_view name = {}) {
   std::size_t least = 0;
   for (std::size_t enough = std::size_t{1} << 20; least < enough;) {
     const std::size_t limit = (least + enough) / 2;
     const Kernel kernel = operation.call(dry_run(limit_shared_memory(Exec(), limit)), operands);
-    if (kernel.backend == Backend::cuda) {
+    if (kernel.backend == Backend::cuda && (name.empty() || kernel.name == name)) {
       enough = limit;
     } else {
       least = limit + 1;
@@ -40,7 +41,9 @@ TEMPLATE_LIST_TEST_CASE("a kernel that needs more shared memory than there is de
         return operands.outcomes();
       };
 
-      CHECK(outcomes_on(limit_shared_memory(Exec(), needed), Backend::cuda) ==
+      const Kernel usual = operation.call(dry_run(Exec()), never_written);
+      const std::size_t for_usual = least_shared_bytes(operation, never_written, usual.name);
+      CHECK(outcomes_on(limit_shared_memory(Exec(), for_usual), Backend::cuda) ==
             outcomes_on(on(Path::fast), Backend::cuda));
       // The blocked solvers keep their matrix there. Other kernels may need none.
       if (n > 32 && operation.largest_fast_order != any_order) CHECK(needed > 0);
@@ -49,6 +52,26 @@ TEMPLATE_LIST_TEST_CASE("a kernel that needs more shared memory than there is de
             outcomes_on(on(Path::portable), Backend::portable));
     }
   }
+}
+
+TEMPLATE_LIST_TEST_CASE("on a small device, qr and svd take a matrix that only just fits", "[cuda]",
+                        Scalars) {
+  constexpr Precision precision = precision_of<TestType>;
+  constexpr std::size_t limit = std::size_t{64} << 10;
+  const auto exec = limit_shared_memory(Exec(), limit);
+  const int n = static_cast<int>(0.85 * std::sqrt(limit / sizeof(TestType)));
+  const Matrices a = Generator(precision).general(2, n, n);
+  const Operands<TestType> o(a, a);
+
+  CHECK(qr(exec, o.a.matrices(), o.result.matrices(), o.second.matrices(), o.info.scalars())
+            .backend == Backend::cuda);
+  CHECK(precision.difference_ratio(o.result.read()[1] * o.second.read()[1], a[1]) < ratio_limit);
+
+  CHECK(svd(exec, o.a.matrices(), o.result.matrices(), o.reals.vectors(), o.a.matrices(),
+            o.info.scalars())
+            .backend == Backend::cuda);
+  const Dense product = o.result.read()[1].columns_times(o.reals.read()[1]) * o.a.read()[1];
+  CHECK(precision.difference_ratio(product, a[1]) < ratio_limit);
 }
 
 TEMPLATE_LIST_TEST_CASE("on a small device, the batch count does not decide the backend", "[cuda]",

@@ -60,7 +60,8 @@ std::vector<int> gallery_orders() {
 
 std::vector<Shape> gallery_shapes(const std::vector<int>& orders) {
   Generator generate(precision_of<double>);
-  std::vector<Shape> shapes;
+  // Lone rows and columns move through memory as no other shape does.
+  std::vector<Shape> shapes{{16, 1}, {1, 16}, {48, 1}};
   for (const int n : orders) {
     shapes.push_back({n, n});
     shapes.push_back({n, n == 0 ? 2 : generate.integer(n)});

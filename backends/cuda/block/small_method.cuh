@@ -37,7 +37,8 @@ struct SmallMethod {
   }
 };
 
-/// Calls `in_registers(Method)` with the smallest size class that holds A, or else `by_crews()`.
+/// Calls `in_registers(Method)` with the smallest size class that holds A. If there is none, or it
+/// does not fit the device, it calls `by_crews()`, which need no padding.
 template <Orthogonal Kind, int SizeClass = 0, class T, class InRegisters, class ByCrews>
 std::optional<Kernel> with_small_method(const Matrix<const T>& a, const InRegisters& in_registers,
                                         const ByCrews& by_crews) {
@@ -48,7 +49,9 @@ std::optional<Kernel> with_small_method(const Matrix<const T>& a, const InRegist
     if (larger(a.rows, a.cols) > Method::order) {
       return with_small_method<Kind, SizeClass + 1>(a, in_registers, by_crews);
     }
-    return is_worth_padding(a.rows, a.cols, Method::order) ? in_registers(Method()) : by_crews();
+    if (!is_worth_padding(a.rows, a.cols, Method::order)) return by_crews();
+    const std::optional<Kernel> kernel = in_registers(Method());
+    return kernel ? kernel : by_crews();
   }
 }
 

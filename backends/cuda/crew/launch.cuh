@@ -9,6 +9,9 @@
 
 namespace shoal::detail::cuda {
 
+inline constexpr const char* reflectors_by_crews = "reflectors in shared memory";
+inline constexpr const char* vectors_by_crews = "vectors in shared memory";
+
 template <class T>
 bool suits_crews(const Matrix<T>& a) {
   return a.shorter_side() > 0 && larger(a.rows, a.cols) <= largest_crew_order;

@@ -10,8 +10,6 @@ namespace shoal::detail::cuda {
 /// Householder QR in shared memory, with or without Q.
 template <class T>
 struct CrewQr : CrewPlan {
-  static constexpr const char* name = "reflectors in shared memory";
-
   Staged<const T> a;
   Tile<T> tau;
   Tile<T> v;

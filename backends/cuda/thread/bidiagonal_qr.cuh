@@ -22,8 +22,12 @@ class BidiagonalQr {
     const RowSpan span = b_.start_sweep();
     if (!span.has_rotations()) return span;
 
-    Real lead = first_lead(span);
+    // A zero on the diagonal stalls a shifted sweep, while one without a shift splits it off.
+    note_diagonal(span.last, links[span.last].d);
+    const bool is_singular = zero_ >= span.first;
+    if (is_singular) links[zero_].d = 0;
     Link<Real> row = links[span.first];
+    Real lead = is_singular ? row.d : shifted_lead(span);
     Real bulge = row.e;
     zero_ = none;
     Link<Real> next = links[span.first + 1];
@@ -58,7 +62,8 @@ class BidiagonalQr {
       next = after_next;
     }
     links[span.last - 1].e = lead;
-    links[span.last].d = row.d;
+    // The nudges must not turn that zero into a value.
+    links[span.last].d = is_singular && b_.is_negligible(row.d) ? 0 : row.d;
     return span;
   }
 
@@ -73,16 +78,10 @@ class BidiagonalQr {
   }
 
   /// With the block's first `e`, this points along the first column of BᵀB minus the shift.
-  SHOAL_DEVICE Real first_lead(RowSpan span) {
-    Link<Real>* const links = b_.links;
+  SHOAL_DEVICE Real shifted_lead(RowSpan span) const {
+    const Link<Real>* const links = b_.links;
     const Link<Real> corner = links[span.last - 1];
     const Real last_d = links[span.last].d;
-    note_diagonal(span.last, last_d);
-    if (zero_ >= span.first) {
-      // A zero on the diagonal stalls a shifted sweep, while one without a shift splits it off.
-      links[zero_].d = 0;
-      return links[span.first].d;
-    }
     const Real above = span.last - 1 > span.first ? links[span.last - 2].e : 0;
     const Real shift = nearer_eigenvalue(corner.d * corner.d + above * above, corner.d * corner.e,
                                          last_d * last_d + corner.e * corner.e);
