@@ -22,7 +22,7 @@ SHOAL_INLINE void eliminate_first_column(const Matrix<Value>& a, Value& tau) {
   apply_reflectors(a, columns_at(&tau, 1), true, a.from(0, 1));
 }
 
-/// Replaces A with R and the reflectors.
+/// Replaces A with R and the reflectors. The entries of `tau` must lie side by side.
 template <class Value>
 void triangularise(Matrix<Value> a, Matrix<Value> tau);
 
