@@ -83,8 +83,8 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem) {
   if (!suits_crews(problem.factors) || problem.x.cols > max_blocks) return std::nullopt;
   return launch_crews(queue, reflectors_by_crews, apply_q_kernel<T>, problem,
-                      crew_shape(Orthogonal::qr, problem.x.rows,
-                                 larger(problem.tau.rows, columns_of_block(problem))));
+                      crew_shape<T>(Orthogonal::qr, problem.x.rows,
+                                    larger(problem.tau.rows, columns_of_block(problem))));
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, ApplyQProblem)

@@ -127,7 +127,7 @@ std::optional<Kernel> try_run(const Queue& queue, const EighProblem<T>& problem)
       },
       [&] {
         return launch_crews(queue, vectors_by_crews, eigh_by_crews<T>, problem,
-                            crew_shape(Orthogonal::eigh, problem.a.rows, problem.a.cols));
+                            crew_shape<T>(Orthogonal::eigh, problem.a.rows, problem.a.cols));
       });
 }
 

@@ -47,9 +47,18 @@ lu_kernel(Grid grid, SHOAL_PLAN LuPlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
-  return with_method<Family::pivoting>(problem.a, [&]<class Method>(Method) {
-    return launch_method<Method>(queue, lu_kernel<Method>, problem);
-  });
+  return with_method<Family::pivoting>(
+      problem.a, [&]<class Method>(Method) -> std::optional<Kernel> {
+        // In the batch layout, such a block would write half of each 32-byte sector of memory.
+        if constexpr (Method::is_blocked && Method::members == 2 && sizeof(T) == 8) {
+          using Doubled = typename Method::Doubled;
+          if (is_interleaved(problem.factors)) {
+            if (const auto kernel = launch_method<Doubled>(queue, lu_kernel<Doubled>, problem))
+              return kernel;
+          }
+        }
+        return launch_method<Method>(queue, lu_kernel<Method>, problem);
+      });
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, LuProblem)

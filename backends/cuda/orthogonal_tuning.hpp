@@ -73,14 +73,16 @@ inline constexpr int largest_crew = 256;
 inline constexpr int largest_crew_order = 128;
 
 /// For a matrix of this shape. The batch has no say, since the size sets the order of the sums.
-inline CrewShape crew_shape(Orthogonal kind, Index rows, Index cols) {
-  const int entries_per_thread = kind == Orthogonal::eigh ? 96 : 48;
+template <class T>
+CrewShape crew_shape(Orthogonal kind, Index rows, Index cols) {
+  constexpr bool is_narrow = sizeof(T) == 4;
   constexpr int lines_per_thread = 4;
-  constexpr int least_threads = 64;
+  const int entries_per_thread = is_narrow || kind == Orthogonal::eigh ? 96 : 48;
   const Index wanted = larger(divide_rounding_up(rows * cols, entries_per_thread),
                               divide_rounding_up(larger(rows, cols), lines_per_thread));
   const int size =
       smaller(static_cast<int>(std::bit_ceil(static_cast<unsigned>(wanted))), largest_crew);
+  const int least_threads = is_narrow && size >= warp_size ? 128 : 64;
   return {size, larger(1, least_threads / size)};
 }
 

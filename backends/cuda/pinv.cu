@@ -36,7 +36,7 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const PinvProblem<T>& problem) {
   if (!suits_crews(problem.a)) return std::nullopt;
   return launch_crews(queue, PseudoInverse<T>::name, pinv_kernel<T>, problem,
-                      crew_shape(Orthogonal::svd, problem.a.rows, problem.a.cols));
+                      crew_shape<T>(Orthogonal::svd, problem.a.rows, problem.a.cols));
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, PinvProblem)

@@ -88,7 +88,7 @@ std::optional<Kernel> try_run(const Queue& queue, const QrProblem<T>& problem) {
       [&] {
         return launch_crews(
             queue, reflectors_by_crews, qr_by_crews<T>, problem,
-            crew_shape(Orthogonal::qr, problem.a.rows, larger(problem.a.cols, problem.q.cols)));
+            crew_shape<T>(Orthogonal::qr, problem.a.rows, larger(problem.a.cols, problem.q.cols)));
       });
 }
 

@@ -26,6 +26,7 @@ qr_compact_in_registers(Grid grid, SHOAL_PLAN RegisterPlan<Method> plan) {
   const BlockGroup group = grid.group();
   const int steps = smaller(plan.rows(), plan.cols());
   plan.load(group);
+  if constexpr (Method::order == 4) plan.prefetch_later(grid, group);
   finish_loads();
 
   const Verdict verdict = plan.bring_into_range();
@@ -84,7 +85,7 @@ std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& pro
       },
       [&] {
         return launch_crews(queue, reflectors_by_crews, qr_compact_by_crews<T>, problem,
-                            crew_shape(Orthogonal::qr, problem.a.rows, problem.a.cols));
+                            crew_shape<T>(Orthogonal::qr, problem.a.rows, problem.a.cols));
       });
 }
 

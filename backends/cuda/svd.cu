@@ -195,7 +195,7 @@ std::optional<Kernel> try_run(const Queue& queue, const SvdProblem<T>& problem) 
       [&] {
         return launch_crews(
             queue, vectors_by_crews, svd_by_crews<T>, tall,
-            crew_shape(Orthogonal::svd, tall.a.rows, larger(tall.a.cols, tall.u.cols)));
+            crew_shape<T>(Orthogonal::svd, tall.a.rows, larger(tall.a.cols, tall.u.cols)));
       });
 }
 

@@ -59,16 +59,16 @@ constexpr SolverTuning solver_tuning(Family family, int size_class) {
           {{  1,  64,  64, 10}, {  1,  32,  32, 10}, {  1,  32,  32, 10}, {  4,  32, 128,  4}},  // 8
           {{  8,   8,  64, 16}, {  8,  16, 128,  4}, {  8,   8,  64,  9}, { 16,   8, 128,  4}},  // 16
           {{ 32,   4, 128,  7}, { 32,   4, 128,  4}, { 32,   2,  64,  9}, { 32,   2,  64,  5}},  // 32
-          {{ 64,   1,  64, 12}, { 32,   2, 128,  3}, { 64,   2, 128,  3}, { 64,   1, 128,  3}},  // 64
-          {{128,   1, 128,  3}, {128,   1, 256,  1}, {128,   1, 256,  1}, {128,   1, 256,  1}},  // 128
+          {{ 64,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 64,   1,  64,  3}},  // 64
+          {{128,   1, 128,  3}, {128,   1, 128,  1}, {128,   1, 128,  1}, {128,   1, 128,  1}},  // 128
       },
       {  // inverse
           {{  1, 128, 128,  8}, {  1, 128, 128,  6}, {  1, 128, 128,  6}, {  2,  64, 128,  5}},  // 4
           {{  2,  64, 128,  7}, {  4,  32, 128,  7}, {  4,  32, 128,  7}, {  4,  32, 128,  4}},  // 8
           {{  8,  16, 128,  7}, {  8,  16, 128,  4}, {  8,  16, 128,  4}, { 16,   8, 128,  4}},  // 16
           {{ 16,   8, 128,  4}, { 32,   4, 128,  4}, { 32,   4, 128,  4}, { 32,   2,  64,  5}},  // 32
-          {{ 32,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 64,   1, 128,  3}},  // 64
-          {{128,   1, 128,  3}, {128,   1, 256,  1}, {128,   1, 256,  1}, {128,   1, 256,  1}},  // 128
+          {{ 32,   1,  64, 12}, { 32,   2, 128,  3}, { 32,   2, 128,  3}, { 64,   1,  64,  3}},  // 64
+          {{128,   1, 128,  3}, {128,   1, 128,  1}, {128,   1, 128,  1}, {128,   1, 128,  1}},  // 128
       },
   };
   // clang-format on
@@ -153,6 +153,9 @@ inline constexpr int copy_box_bytes = 12 * 1024;
 inline constexpr Index blocks_at_once = 512;
 /// Enough that the last few leave little of it idle.
 inline constexpr Index blocks_that_fill_a_device = 8 * blocks_at_once;
+
+/// A third or so of the tiny matrices that a large device works on at once.
+inline constexpr int prefetched_matrices_ahead = 32768;
 
 /// Splitting a solve's columns among blocks repeats its factorisation, and adds two launches.
 inline constexpr Index least_rounds_to_factor_again = 8;

@@ -13,12 +13,14 @@ namespace shoal::detail::cuda {
 
 /// A method, as method.cuh describes. The team's first lanes factor each panel of columns in their
 /// registers, and then all of it updates the rest.
-template <class T, Family Kind, int SizeClass>
-struct InPanels : MethodShape<T, Kind, SizeClass> {
-  using Shape = MethodShape<T, Kind, SizeClass>;
+template <class T, Family Kind, int SizeClass, int Blocks = 1>
+struct InPanels : MethodShape<T, Kind, SizeClass, Blocks> {
+  using Shape = MethodShape<T, Kind, SizeClass, Blocks>;
+  /// The same arithmetic, for twice the matrices in a block.
+  using Doubled = InPanels<T, Kind, SizeClass, 2 * Blocks>;
   using Shape::members;
   using Shape::order;
-  using Team = Warps<Shape::threads / members, Shape::threads / members, members>;
+  using Team = Warps<Shape::threads / members, members>;
   using Vector = TeamVector<T, Team, order>;
   static_assert(Team::size >= order, "a thread takes one row or column");
 
@@ -169,8 +171,9 @@ struct InPanels : MethodShape<T, Kind, SizeClass> {
  private:
   static constexpr int width = panel_width;
 
-  using PanelTeam =
-      std::conditional_t<Shape::lanes == warp_size, Warp, Warps<Shape::lanes, Team::size, members>>;
+  // The search for a pivot takes different paths in different teams.
+  static_assert(Shape::lanes == warp_size || Shape::lanes == Shape::threads);
+  using PanelTeam = std::conditional_t<Shape::lanes == warp_size, Warp, Team>;
   using Rows = Panel<T, PanelTeam, round_up(order, Shape::lanes), width>;
   using Lower = TriangularFactor<T, Direction::forward>;
 

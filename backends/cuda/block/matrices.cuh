@@ -61,6 +61,14 @@ class Matrices {
                  part);
   }
 
+  /// Asks for the matrices of a block that is yet to start, for a method whose blocks have too few
+  /// bytes on their way to keep the memory busy.
+  SHOAL_DEVICE void prefetch_later(const Grid& grid, const BlockGroup& group) const {
+    const int member = prefetched_matrices_ahead + Team::number();
+    if (group.first.along[0] + member >= grid.batch.extents[0]) return;
+    prefetch_to_l2(group.start_of(source_.operand, member));
+  }
+
   /// Waits for every team, and writes what they left.
   SHOAL_DEVICE void store(const Output& output, const BlockGroup& group,
                           Part part = Part::all) const {

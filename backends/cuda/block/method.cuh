@@ -23,16 +23,17 @@
 
 namespace shoal::detail::cuda {
 
-/// A row of the tuning table, as constants that device code can use.
-template <class T, Family Kind, int SizeClass>
+/// A row of the tuning table, as constants that device code can use. A block may do the work of
+/// several `Blocks` of that row.
+template <class T, Family Kind, int SizeClass, int Blocks = 1>
 struct MethodShape {
   using Scalar = T;
   static constexpr SolverTuning tuning = solver_tuning<T>(Kind, SizeClass);
   static constexpr int order = size_class_order(SizeClass, sizeof(T));
   static constexpr int lanes = tuning.lanes;
-  static constexpr int threads = tuning.threads;
-  static constexpr int members = tuning.members;
-  static constexpr int resident_blocks = tuning.resident_blocks;
+  static constexpr int threads = tuning.threads * Blocks;
+  static constexpr int members = tuning.members * Blocks;
+  static constexpr int resident_blocks = larger(1, tuning.resident_blocks / Blocks);
 };
 
 /// Stands in for an array of pivots or origins that the caller has no use for.

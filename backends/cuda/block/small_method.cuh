@@ -26,7 +26,7 @@ struct SmallMethod {
   static constexpr int static_bytes = lanes > warp_size ? 128 : 0;
 
   using Scalar = T;
-  using Team = std::conditional_t<lanes <= warp_size, Lanes<lanes>, Warps<lanes, lanes, members>>;
+  using Team = std::conditional_t<lanes <= warp_size, Lanes<lanes>, Warps<lanes, members>>;
 
   static SHOAL_INLINE constexpr int padded(int /*extent*/) { return order; }
 

@@ -99,6 +99,10 @@ SHOAL_DEVICE void prefetch(const void* global) {
   asm volatile("prefetch.global.L1 [%0];" ::"l"(global));
 }
 
+SHOAL_DEVICE void prefetch_to_l2(const void* global) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+}
+
 /// Makes one batch of the copies that this thread has started since the last.
 SHOAL_DEVICE void close_batch_of_copies() {
   if constexpr (architecture.async_copies) asm volatile("cp.async.commit_group;");
