@@ -26,6 +26,9 @@ add_library(shoal
   trace.cpp)
 add_library(Shoal::shoal ALIAS shoal)
 shoal_library_defaults(shoal)
+# A compiler may fuse multiply-adds in a loop but not in its copy for unit strides, which a batch of
+# one can have. A matrix's bits would then depend on the batch count.
+shoal_host_flags(shoal -ffp-contract=off)
 set_target_properties(shoal PROPERTIES LINKER_LANGUAGE CXX)
 
 target_compile_features(shoal PUBLIC cxx_std_20)

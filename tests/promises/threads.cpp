@@ -56,7 +56,7 @@ TEMPLATE_LIST_TEST_CASE("all threads give the bits of one, which a parallel regi
   for (const Operation<TestType>& operation : every_operation<TestType>()) {
     require_same_alone(operation, 2003, 4);
     // Two matrices of this order take the scratch memory from the workspace, in any vector width.
-    require_same_alone(operation, 43, 56);
+    require_same_alone(operation, 33, 56);
     // Fewer matrices than lanes, so that their columns are shared out.
     require_same_alone(operation, 3, 37);
   }
