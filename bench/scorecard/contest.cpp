@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 #include <limits>
+#include <utility>
 
 #include "scorecard/timing.hpp"
 #include "scorecard/workload.hpp"
@@ -14,6 +15,8 @@ namespace {
 // variant of the same peer, since only a peer's best is ever compared.
 constexpr double lag_behind_peers = 10;
 constexpr double lag_behind_own_best = 2;
+// How far a heat may trail the best peer's, and still be close.
+constexpr double lag_of_finalists = 2;
 
 // A CPU is busy with a fraction of the batch, and no slower per matrix, so that is enough to find
 // the hopeless variants. A GPU needs all of it.
@@ -27,6 +30,14 @@ double ns_or_infinity(const std::optional<Timing>& timing) {
   return timing ? timing->ns_per_matrix : std::numeric_limits<double>::infinity();
 }
 
+double seconds_for(Index count, double ns_per_matrix) {
+  return 1e-9 * ns_per_matrix * static_cast<double>(count);
+}
+
+double ns_each(Index count, double seconds) { return 1e9 * seconds / static_cast<double>(count); }
+
+/// On a CPU the peers and Shoal each run a heat, and those that are close meet again in a final.
+/// Other programs share a CPU's memory, so figures taken a second apart can differ twofold.
 class Contest {
  public:
   Contest(Device& device, const Field& field, const Cell& cell)
@@ -38,20 +49,36 @@ class Contest {
   CellResult run() {
     for (const Contender& peer : field_.peers.loaded) enter(peer, result_.peers);
     const bool shoal_passed = enter(field_.shoal, result_.ours);
+    hold_final();
     const bool portable_passed = enter(field_.portable, result_.ours);
     result_.ours_passed = shoal_passed && portable_passed;
     return result_;
   }
 
  private:
+  struct Outcome {
+    double ns_per_matrix;
+    /// Set if this was a heat, and the variant may yet reach the final.
+    TimedRun rerun = {};
+  };
+
+  struct Candidate {
+    std::vector<Timing>& timings;
+    std::size_t position;
+    TimedRun rerun;
+
+    [[nodiscard]] Timing& timing() const { return timings[position]; }
+  };
+
   /// Adds each variant to `timings` or to the failures, and returns whether all of them passed.
   bool enter(const Contender& contender, std::vector<Timing>& timings) {
     const std::size_t earlier_failures = result_.failures.size();
     for (const Variant& variant : contender.variants(result_.cell)) {
       const std::string impl = impl_name(contender, variant);
       try {
-        const double ns = checked_ns(contender, variant);
-        timings.push_back({contender.name, impl, layout_name(variant), ns});
+        const Outcome outcome = measure_and_check(contender, variant);
+        if (outcome.rerun) candidates_.push_back({timings, timings.size(), outcome.rerun});
+        timings.push_back({contender.name, impl, layout_name(variant), outcome.ns_per_matrix});
       } catch (const std::exception& error) {
         result_.failures.push_back(impl + " (" + layout_name(variant) + "): " + error.what());
       }
@@ -59,48 +86,86 @@ class Contest {
     return result_.failures.size() == earlier_failures;
   }
 
-  double checked_ns(const Contender& contender, const Variant& variant) {
+  Outcome measure_and_check(const Contender& contender, const Variant& variant) {
     const auto shoal = fastest(result_.ours, field_.shoal.name, layout_name(variant));
     if (shoal && variant.repeats_shoal &&
         variant.repeats_shoal(workload_.arrange(variant, result_.cell.count))) {
-      return shoal->ns_per_matrix;
+      return {shoal->ns_per_matrix};
     }
-    const double ns = measure(contender, variant);
+    Outcome outcome = device_.backend() == Backend::openmp ? measure_on_cpu(contender, variant)
+                                                           : measure_on_gpu(contender, variant);
     workload_.check(variant.conventions);
-    return ns;
+    return outcome;
   }
 
-  double measure(const Contender& contender, const Variant& variant) {
+  Outcome measure_on_gpu(const Contender& contender, const Variant& variant) {
+    const Index count = result_.cell.count;
+    Patience patience{.two_runs = seconds_for(count, patience_ns(contender))};
+    if (!contender.starts_slowly) patience.one_run = long_gpu_run_seconds;
+    return {ns_each(count, median_seconds(contender.name, prepare(variant, count), patience))};
+  }
+
+  Outcome measure_on_cpu(const Contender& contender, const Variant& variant) {
+    const Index count = result_.cell.count;
+    Patience in_heat{.two_runs = 0};
+    if (const Index trial_count = count / trial_fraction; trial_count >= smallest_trial) {
+      const TimedRun trial = prepare(variant, trial_count);
+      const double ns = ns_each(trial_count, median_seconds(contender.name, trial, in_heat));
+      if (ns > patience_ns(contender)) return {ns};
+      in_heat.one_run = 0;  // The trial has warmed it up.
+    }
+    const TimedRun run = prepare(variant, count);
+    if (&contender == &field_.portable) {
+      const Patience patience{.two_runs = seconds_for(count, patience_ns(contender))};
+      return {ns_each(count, median_seconds(contender.name, run, patience))};
+    }
+    return {ns_each(count, median_seconds(contender.name, run, in_heat)), run};
+  }
+
+  void hold_final() {
+    std::vector<Timing*> finalists;
+    std::vector<TimedRun> runs;
+    for (const Candidate& candidate : std::exchange(candidates_, {})) {
+      if (!reaches_final(candidate.timing())) continue;
+      finalists.push_back(&candidate.timing());
+      runs.push_back(candidate.rerun);
+    }
+    const std::vector<double> seconds = median_seconds_in_turn(runs);
+    for (std::size_t f = 0; f < finalists.size(); ++f) {
+      finalists[f]->ns_per_matrix = ns_each(result_.cell.count, seconds[f]);
+    }
+  }
+
+  /// Shoal does, and each peer's best unless it is hopeless, and whatever could be the best of all.
+  [[nodiscard]] bool reaches_final(const Timing& heat) const {
+    if (heat.contender == field_.shoal.name) return true;
+    const bool is_own_best =
+        heat.ns_per_matrix <= ns_or_infinity(fastest(result_.peers, heat.contender));
+    const double lag = is_own_best ? lag_behind_peers : lag_of_finalists;
+    return heat.ns_per_matrix <= lag * ns_or_infinity(fastest(result_.peers));
+  }
+
+  /// A variant that takes longer than this is cut short.
+  [[nodiscard]] double patience_ns(const Contender& contender) const {
     const double hopeless = lag_behind_peers * ns_or_infinity(fastest(result_.peers));
     const double beaten =
         lag_behind_own_best * ns_or_infinity(fastest(result_.peers, contender.name));
-    const double patience_ns = std::min(hopeless, beaten);
-    const Index trial_count = result_.cell.count / trial_fraction;
-    if (device_.backend() == Backend::openmp && trial_count >= smallest_trial) {
-      const double ns = ns_per_matrix(contender, variant, trial_count, /*patience_ns=*/0);
-      if (ns > patience_ns) return ns;
-    }
-    return ns_per_matrix(contender, variant, result_.cell.count, patience_ns);
+    return std::min(hopeless, beaten);
   }
 
-  double ns_per_matrix(const Contender& contender, const Variant& variant, Index count,
-                       double patience_ns) {
+  TimedRun prepare(const Variant& variant, Index count) {
     const TimedCall call = variant.prepare(workload_.arrange(variant, count));
-    const auto timed_run = [&] {
-      workload_.refresh();
+    return [this, call, refresh = workload_.refresher()] {
+      refresh();
       return device_.time(call);
     };
-    const double seconds_per_ns = 1e-9 * static_cast<double>(count);
-    Patience patience{.two_runs = patience_ns * seconds_per_ns};
-    if (device_.backend() == Backend::cuda && !contender.starts_slowly)
-      patience.one_run = long_gpu_run_seconds;
-    return median_seconds(contender.name, timed_run, patience) / seconds_per_ns;
   }
 
   Device& device_;
   const Field& field_;
   Workload workload_;
   CellResult result_;
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace

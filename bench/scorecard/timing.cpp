@@ -50,6 +50,11 @@ void append_runs(const std::string& name, const TimedRun& run, int repetitions,
   if (failure) std::rethrow_exception(failure);
 }
 
+double median_of(std::vector<double> seconds) {
+  std::ranges::sort(seconds);
+  return seconds.at(timed_runs / 2);
+}
+
 }  // namespace
 
 double median_seconds(const std::string& name, const TimedRun& run, const Patience& patience) {
@@ -62,8 +67,17 @@ double median_seconds(const std::string& name, const TimedRun& run, const Patien
   if (quicker > patience.two_runs) return quicker;
 
   append_runs(name, run, timed_runs - 1, seconds);
-  std::ranges::sort(seconds);
-  return seconds.at(timed_runs / 2);
+  return median_of(seconds);
+}
+
+std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs) {
+  std::vector<std::vector<double>> seconds(runs.size());
+  for (int round = 0; round < timed_runs; ++round) {
+    for (std::size_t r = 0; r < runs.size(); ++r) append_runs("in turn", runs[r], 1, seconds[r]);
+  }
+  std::vector<double> medians(runs.size());
+  std::ranges::transform(seconds, medians.begin(), median_of);
+  return medians;
 }
 
 }  // namespace shoal::scorecard

@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <string>
+#include <vector>
 
 namespace shoal::scorecard {
 
@@ -19,5 +20,9 @@ struct Patience {
 
 /// The median of five runs after a warm-up, in seconds, taken by Google Benchmark.
 double median_seconds(const std::string& name, const TimedRun& run, const Patience& patience = {});
+
+/// The median of five of each run, which must be warmed up. They take turns, so that a change in
+/// the machine's speed meets them all alike.
+std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs);
 
 }  // namespace shoal::scorecard

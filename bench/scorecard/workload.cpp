@@ -132,13 +132,15 @@ const Operands& Workload::arrange(const Variant& variant, Index count) {
   return working_;
 }
 
-void Workload::refresh() {
-  for (std::size_t p = 0; p < working_.size(); ++p) {
-    const Role role = operation_.parameters[p].role;
-    if (role == Role::consumed || role == Role::in_place) {
-      device_.copy(working_[p].data, pristine_[p].data, working_[p].span_bytes());
+std::function<void()> Workload::refresher() const {
+  return [this, working = working_, pristine = pristine_] {
+    for (std::size_t p = 0; p < working.size(); ++p) {
+      const Role role = operation_.parameters[p].role;
+      if (role == Role::consumed || role == Role::in_place) {
+        device_.copy(working[p].data, pristine[p].data, working[p].span_bytes());
+      }
     }
-  }
+  };
 }
 
 void Workload::check(const Conventions& conventions) {

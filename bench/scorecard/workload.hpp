@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "scorecard/device.hpp"
@@ -18,7 +19,10 @@ class Workload {
   const Operands& arrange(const Variant& variant, Index count);
 
   /// Restores the inputs that a run overwrites.
-  void refresh();
+  void refresh() const { refresher()(); }
+
+  /// Does the same for this arrangement, even after others have been made.
+  [[nodiscard]] std::function<void()> refresher() const;
 
   /// Throws unless 256 sampled results pass LAPACK's test: a residual under 30·n·ε.
   void check(const Conventions& conventions);

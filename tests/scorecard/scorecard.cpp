@@ -317,6 +317,15 @@ TEST_CASE("A figure is the median of five runs after a warm-up") {
   }
 }
 
+TEST_CASE("Finalists take turns, so a slow spell costs them alike") {
+  int runs = 0;
+  const auto slow_at_first = [&](double seconds) -> TimedRun {
+    return [&runs, seconds] { return runs++ < 4 ? 10 * seconds : seconds; };
+  };
+  CHECK(median_seconds_in_turn({slow_at_first(1), slow_at_first(2)}) == std::vector<double>{1, 2});
+  CHECK(runs == 10);
+}
+
 TEST_CASE("A peer's library must load, and must itself define what is asked of it") {
   constexpr auto usual = SharedLibrary::Binding::usual;
   CHECK_THROWS_WITH(SharedLibrary("/no/libabsent.so", "libabsent.so", usual),
