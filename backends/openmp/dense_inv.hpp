@@ -24,6 +24,7 @@ struct DenseInvWorker {
     T* pending = nullptr;
     for (int vector = 0; vector < group.size / lane_count<T>; ++vector) {
       Factors factors(a);
+      if (x != a) Whole::prefetch(x);
       factors.eliminate_column(0);
       if (pending != nullptr) Whole::store(pending, inverse, slot_of);
       SHOAL_UNROLL
@@ -66,11 +67,16 @@ struct DenseInvWorker {
     }
 
     SHOAL_INLINE void eliminate_column(int k) {
-      eliminate_step(matrix(), columns_at(pivots_, n), k);
-      const Vector pivot = matrix()(k, k);
-      const auto is_large_enough = magnitude(pivot) > 4 * Limits<T>::smallest_normal;
+      // Judged during the exchange, so that the divisions need not wait for it afterwards.
+      Vector size = magnitude(matrix()(k, k));
+      for (int i = k + 1; i < n; ++i) size = larger(size, magnitude(matrix()(i, k)));
+      const auto is_large_enough = size > 4 * Limits<T>::smallest_normal;
       is_usual_ &= is_large_enough;
-      diagonal_[k] = {reciprocal(select(is_large_enough, pivot, 1))};
+
+      bring_up_pivot(matrix(), columns_at(pivots_, n), k);
+      const Vector pivot = select(is_large_enough, matrix()(k, k), 1);
+      eliminate_below<n>(matrix(), k, k, pivot);
+      diagonal_[k] = {reciprocal(pivot)};
     }
 
     [[nodiscard]] SHOAL_INLINE bool are_ordinary() const { return !any(~is_usual_); }

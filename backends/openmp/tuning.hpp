@@ -39,8 +39,8 @@ inline constexpr int least_packed_extent = 24;
 /// The operands of a group whose matrices are taken one at a time.
 inline constexpr int group_bytes = 32768;
 
-/// A product's C of this size would not stay in a cache, so it is written straight to memory.
-inline constexpr Index least_streamed_bytes = Index{48} << 20;
+/// Products whose operands have this size push C out of the cache, so it goes straight to memory.
+inline constexpr Index least_streamed_bytes = Index{64} << 20;
 
 /// In the batch layout, operands of up to this many entries are prefetched as so many streams.
 inline constexpr int max_prefetched_streams = 128;
@@ -70,6 +70,10 @@ inline constexpr int pipelined_vectors = 16;
 
 /// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 8192;
+
+/// Where a product's narrow tiles prefetch to. On Skylake servers they have too little arithmetic to
+/// hide the second-level cache. On Zen, prefetching to the first costs up to half as much again.
+inline constexpr Cache narrow_tile_cache = is_tuned_for_skylake ? Cache::first : Cache::second;
 
 /// A thread that needs no more scratch memory than this has it on its stack.
 inline constexpr std::size_t stack_scratch_bytes = std::size_t{96} << 10;

@@ -22,18 +22,22 @@ SHOAL_INLINE Integers<Value> find_pivot(const Matrix<Value>& column, Index k) {
 
 /// Clears column j below row k, in the first `Cols` columns, and keeps the multipliers there.
 template <int Cols, class Value>
-SHOAL_INLINE void eliminate_below(const Matrix<Value>& panel, Index k, int j) {
+SHOAL_INLINE void eliminate_below(const Matrix<Value>& panel, Index k, int j, Value pivot) {
   Value pivot_row[Cols];
   SHOAL_UNROLL
-  for (int c = j; c < Cols; ++c) pivot_row[c] = panel(k, c);
-  // Below a zero pivot all is zero.
-  const Value pivot = select(is_zero(pivot_row[j]), Value(1), pivot_row[j]);
+  for (int c = j + 1; c < Cols; ++c) pivot_row[c] = panel(k, c);
   for (Index i = k + 1; i < panel.rows; ++i) {
     // Real numbers get a true division, so that a multiple of the pivot's row cancels exactly.
     const Value multiplier = panel(i, j) = panel(i, j) / pivot;
     SHOAL_UNROLL
     for (int c = j + 1; c < Cols; ++c) subtract_product(panel(i, c), multiplier, pivot_row[c]);
   }
+}
+
+template <int Cols, class Value>
+SHOAL_INLINE void eliminate_below(const Matrix<Value>& panel, Index k, int j) {
+  // Below a zero pivot all is zero.
+  eliminate_below<Cols>(panel, k, j, select(is_zero(panel(k, j)), Value(1), panel(k, j)));
 }
 
 /// Replaces a finite A with L and U. It goes on past a zero pivot.
@@ -46,17 +50,19 @@ SHOAL_INLINE void eliminate(const Matrix<Value>& a, const Pivots<Value>& pivots)
 }
 
 template <class Value, int N>
-SHOAL_INLINE void eliminate_step(const SmallMatrix<Value, N>& a, const Pivots<Value>& pivots,
+SHOAL_INLINE void bring_up_pivot(const SmallMatrix<Value, N>& a, const Pivots<Value>& pivots,
                                  int k) {
   const Integers<Value> pivot = pivots[k] = find_pivot(a.column(k), k);
   exchange_by_blends<N>(a, k, pivot);
-  eliminate_below<N>(a, k, k);
 }
 
 template <class Value, int N>
 SHOAL_INLINE void eliminate(const SmallMatrix<Value, N>& a, const Pivots<Value>& pivots) {
   SHOAL_UNROLL
-  for (int k = 0; k < N; ++k) eliminate_step(a, pivots, k);
+  for (int k = 0; k < N; ++k) {
+    bring_up_pivot(a, pivots, k);
+    eliminate_below<N>(a, k, k);
+  }
 }
 
 /// Eliminates at a scale where nothing overflows.

@@ -16,7 +16,8 @@ class RowDots {
   static constexpr int side = Run::count;
 
  public:
-  RowDots(const GemmProblem<T>& problem, Scratch& /*scratch*/) : problem_(problem) {}
+  RowDots(const GemmProblem<T>& problem, Scratch& /*scratch*/) : problem_(problem), streams_(can_stream(problem)) {}
+  ~RowDots() { finish_streaming(); }
 
   void operator()(const Group& group) const {
     const Index depth = problem_.b.rows;
@@ -24,13 +25,16 @@ class RowDots {
     // The loops' own work would outlast the reading of so small a matrix.
     if constexpr (side <= 4) {
       if (depth == 3 && cols == 3) return multiply(group, Constant<3>(), Constant<3>());
-      if (depth == 4 && cols == 4) return multiply(group, Constant<4>(), Constant<4>());
     }
+    constexpr Constant<std::max(side, 4)> small;
+    if (depth == small && cols == small) return multiply(group, small, small);
+    if (depth % side == 0 && cols % side == 0) return multiply</*Whole=*/true>(group, depth, cols);
     multiply(group, depth, cols);
   }
 
  private:
-  template <class Extent>
+  /// Squares that are all `Whole` need no masks and no branches.
+  template <bool Whole = false, class Extent>
   SHOAL_FLATTEN void multiply(const Group& group, Extent depth, Extent cols) const {
     Matrix<const T> a = problem_.a.at(group.first);
     Matrix<const T> b = problem_.b.at(group.first);
@@ -39,22 +43,23 @@ class RowDots {
     const Index b_step = problem_.b.member_stride();
     const Index c_step = problem_.c.member_stride();
     const typename Run::Signs signs(a.conjugated, b.conjugated);
-    const Coefficients<T> coefficients(problem_);
+    const Coefficients<T> coefficients(problem_, streams_);
     const Index squares = divide_rounding_up(cols, side) * divide_rounding_up(depth, side);
     Lookahead ahead(problem_.b, group, group.size * squares);
 
     for (int members = group.size; members > 0; --members) {
       for (Index j = 0; j < cols; j += side) {
+        const Index results = Whole ? side : cols - j;
         Vector sums[1] = {0};
         for (Index p = 0; p < depth; p += side) {
           ahead.step<side * Bytes>();
-          const Index terms = depth - p;
+          const Index terms = Whole ? side : depth - p;
           Vector square[side];
           const T* column = b.data + j * b.col_stride + p;
           SHOAL_UNROLL
           for (int k = 0; k < side; ++k) {
             square[k] = Run::load(column, Run::mask_of(terms));
-            if (j + k + 1 < cols) column += b.col_stride;
+            if (k + 1 < results) column += b.col_stride;
           }
           transpose_square(square);
           SHOAL_UNROLL
@@ -62,7 +67,7 @@ class RowDots {
             if (k < terms) Run(square[k], signs).add_multiple(sums[0], a(0, p + k));
           }
         }
-        coefficients.template finish<1>(sums, c.from(0, j), Run::mask_of(cols - j));
+        coefficients.template finish<1>(sums, c.from(0, j), Run::mask_of(results));
       }
       a.data += a_step;
       b.data += b_step;
@@ -71,6 +76,7 @@ class RowDots {
   }
 
   const GemmProblem<T>& problem_;
+  bool streams_;
 };
 
 }  // namespace

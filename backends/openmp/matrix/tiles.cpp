@@ -80,8 +80,7 @@ class TiledProducts {
     const typename Run::Signs signs(a.conjugated, b.conjugated);
     const Coefficients<T> coefficients(problem_, streams_);
     Ahead ahead = ahead_;
-    // A narrow tile has too little arithmetic to hide even the second-level cache.
-    constexpr Cache level = Vectors == 1 && Rows > 1 ? Cache::first : Cache::second;
+    constexpr Cache level = Vectors == 1 && Rows > 1 ? narrow_tile_cache : Cache::second;
 
     for (int members = group_.size; members > 0; --members) {
       typename Run::Vector sums[Rows * Vectors];
@@ -124,17 +123,6 @@ bool needs_packing(const Matrix<Element>& matrix) {
   return matrix.cols > 1 && matrix.col_stride != 1;
 }
 
-/// C's tiles must be whole vectors, and fill whole cache lines.
-template <class T>
-bool can_stream(const GemmProblem<T>& problem) {
-  const MatrixBatch<T>& c = problem.c;
-  const Index row_bytes = c.cols * sizeof(T);
-  if (row_bytes > cache_line_bytes && streams_bursts_slowly()) return false;
-  if (row_bytes % cache_line_bytes == 0) return is_worth_streaming(problem, cache_line_bytes);
-  const bool is_dense = c.row_stride == c.cols && c.member_stride() == c.rows * c.cols;
-  return is_dense && (row_bytes == 16 || row_bytes == 32) && is_worth_streaming(problem, row_bytes);
-}
-
 template <class From, class To>
 void copy_entries(Matrix<From> from, Matrix<To> to) {
   for (Index i = 0; i < to.rows; ++i) {
@@ -148,8 +136,8 @@ struct TilesWorker {
   Scratch& scratch;
   bool packs_b = needs_packing(problem.b);
   bool packs_c = needs_packing(problem.c);
-  Matrix<T> b = room_for(problem.b);
-  Matrix<T> c = room_for(problem.c);
+  Matrix<T> b = room_for(problem.b, packs_b);
+  Matrix<T> c = room_for(problem.c, packs_c);
   bool streams = can_stream(problem);
 
   ~TilesWorker() { finish_streaming(); }
@@ -173,10 +161,9 @@ struct TilesWorker {
     if (packs_c) copy_entries(c, problem.c.at(group.first));
   }
 
-  /// Without rows, unless the operand needs packing.
   template <class Element>
-  Matrix<T> room_for(const Matrix<Element>& operand) {
-    const Index rows = needs_packing(operand) ? operand.rows : 0;
+  Matrix<T> room_for(const Matrix<Element>& operand, bool is_packed) {
+    const Index rows = is_packed ? operand.rows : 0;
     return {scratch.take<T>(rows * operand.cols),
             rows,
             operand.cols,

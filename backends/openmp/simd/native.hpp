@@ -29,6 +29,12 @@ inline constexpr int vector_registers = 32;
 inline constexpr int vector_registers = 16;
 #endif
 
+#if defined(__tune_skylake_avx512__) || defined(__tune_cascadelake__)
+inline constexpr bool is_tuned_for_skylake = true;
+#else
+inline constexpr bool is_tuned_for_skylake = false;
+#endif
+
 inline constexpr int cache_line_bytes = 64;
 
 /// The values are the compiler's degrees of locality.
