@@ -6,13 +6,6 @@
 namespace shoal::detail::openmp {
 namespace {
 
-template <class Value>
-Integers<Value> excess_exponent(const Matrix<Value>& column) {
-  const RealOf<Value> largest = largest_entry(column.transposed());
-  if (!any(~is_usual_size<Arithmetic::sums>(largest))) return 0;
-  return exponent_to_remove_from<Arithmetic::sums>(largest);
-}
-
 template <class T>
 struct ApplyQWorker {
   const ApplyQProblem<T>& problem;
@@ -31,7 +24,7 @@ struct ApplyQWorker {
       // Each column has its own scale, so that its bits do not depend on its block.
       Integers<T> exponents[column_block];
       for (Index j = 0; j < x.cols; ++j) {
-        exponents[j] = excess_exponent(x.column(j));
+        exponents[j] = excess_exponent<Arithmetic::sums>(x.column(j).transposed());
         scale(x.column(j), -exponents[j]);
       }
       if (problem.product.conjugated) conjugate_in_place(x);

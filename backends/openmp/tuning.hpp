@@ -43,7 +43,7 @@ inline constexpr int group_bytes = 32768;
 inline constexpr Index least_streamed_bytes = Index{64} << 20;
 
 /// In the batch layout, operands of up to this many entries are prefetched as so many streams.
-inline constexpr int max_prefetched_streams = 128;
+inline constexpr int max_prefetched_streams = 64;
 
 /// Larger products there: the rows of A and C that are staged at a time, the scratch memory
 /// that they and B should fit in, and how far ahead their entries are prefetched.
@@ -52,7 +52,10 @@ inline constexpr Index side_by_side_bytes = Index{512} << 10;
 inline constexpr int prefetch_entries = 8;
 /// How much of one entry, across neighbouring matrices, moves at a time.
 inline constexpr int least_run_bytes = 256;
-inline constexpr int most_run_bytes = 2048;
+inline constexpr int most_run_bytes = 4096;
+/// The entries whose runs move in turn, vector by vector. Memory serves several pages faster than
+/// one.
+inline constexpr int interleaved_entries = 4;
 
 /// The widest tile of such a product, and the rows that go with a width.
 inline constexpr int product_vectors = vector_registers / 8;
@@ -71,8 +74,8 @@ inline constexpr int pipelined_vectors = 16;
 /// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 8192;
 
-/// Where a product's narrow tiles prefetch to. On Skylake servers they have too little arithmetic to
-/// hide the second-level cache. On Zen, prefetching to the first costs up to half as much again.
+/// Where a product's narrow tiles prefetch to. On Skylake servers they have too little arithmetic
+/// to hide the second-level cache. On Zen, prefetching to the first costs up to half as much again.
 inline constexpr Cache narrow_tile_cache = is_tuned_for_skylake ? Cache::first : Cache::second;
 
 /// A thread that needs no more scratch memory than this has it on its stack.

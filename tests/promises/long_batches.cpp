@@ -8,13 +8,18 @@
 namespace shoal::test {
 namespace {
 
+std::array<Index, 3> strides_of(Layout layout, Index count, Index rows, Index cols) {
+  if (layout == Layout::row) return {rows * cols, cols, 1};
+  if (layout == Layout::col) return {rows * cols, 1, rows};
+  return {1, count, count * rows};
+}
+
 template <class T>
 class FlatBatch {
  public:
   FlatBatch(Index count, Index rows, Index cols, Layout layout, std::uint64_t seed)
       : extents_{count, rows, cols},
-        strides_(layout == Layout::row ? std::array<Index, 3>{rows * cols, cols, 1}
-                                       : std::array<Index, 3>{1, count, count * rows}),
+        strides_(strides_of(layout, count, rows, cols)),
         entries_(count * rows * cols) {
     fill_random(Exec(), members(0, count), {.seed = seed});
   }
@@ -83,8 +88,21 @@ TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Sc
                                   {7, Layout::row},
                                   {12, Layout::batch}}) {
     constexpr int m = 11;
-    const Index count = ((Index{49} << 20) / bytes / m / n / 16 + 1) * 16;
+    const Index count = ((Index{65} << 20) / bytes / (m * n + m + n) / 16 + 1) * 16;
     require_same_in_pieces<TestType>({count, m, n, 1, layout}, count / 3);
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("matrices times vectors, too large for the caches", "[long][large]",
+                        Scalars) {
+  constexpr int bytes = sizeof(TestType);
+  // Results of a narrow vector, of several wide ones, and of no whole number of them.
+  for (const int m : {32 / bytes, 128 / bytes, 7}) {
+    for (const Layout layout : {Layout::row, Layout::col}) {
+      constexpr int k = 16;
+      const Index count = (Index{65} << 20) / bytes / m / k;
+      require_same_in_pieces<TestType>({count, m, 1, k, layout}, count / 3);
+    }
   }
 }
 

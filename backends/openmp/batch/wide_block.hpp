@@ -60,10 +60,13 @@ class WideBlock {
                             ? prefetch_entries * memory.col_stride
                             : prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
     for (Index i = 0; i < memory.rows; ++i) {
-      for (Index j = 0; j < memory.cols; ++j) {
+      for (Index first = 0; first < memory.cols; first += interleaved_entries) {
+        const Index end = smaller(first + interleaved_entries, memory.cols);
         for (Index v = 0; v < block.vectors_; ++v) {
-          if (Prefetch) prefetch<sizeof(Lanes<T>)>(&memory(i, j) + ahead + v * lane_count<T>);
-          move(&memory(i, j), v * lane_count<T>, block[v](i, j));
+          for (Index j = first; j < end; ++j) {
+            if (Prefetch) prefetch<sizeof(Lanes<T>)>(&memory(i, j) + ahead + v * lane_count<T>);
+            move(&memory(i, j), v * lane_count<T>, block[v](i, j));
+          }
         }
       }
     }

@@ -92,6 +92,13 @@ SHOAL_INLINE MaskOf<Number> is_usual_size(Simd<Number> largest) {
          (largest.bits() < Simd<Number>(Usual::below).bits());
 }
 
+/// The exponent that A should lose.
+template <Arithmetic Kind, class Value>
+SHOAL_INLINE Integers<Value> excess_exponent(const Matrix<Value>& a) {
+  const RealOf<Value> largest = largest_entry(a);
+  return any(~is_usual_size<Kind>(largest)) ? exponent_to_remove_from<Kind>(largest) : 0;
+}
+
 /// Screens A, and finds the exponent that it should lose.
 template <Arithmetic Kind, class Value>
 SHOAL_INLINE Scaled<Value> survey(const Matrix<Value>& a, Part part = Part::all) {

@@ -59,7 +59,8 @@ bool can_stream(const GemmProblem<T>& problem) {
   const Index row_bytes = c.cols * sizeof(T);
   if (row_bytes > cache_line_bytes && streams_bursts_slowly()) return false;
   if (row_bytes % cache_line_bytes == 0) return is_worth_streaming(problem, cache_line_bytes);
-  const bool is_dense = (c.rows == 1 || c.row_stride == c.cols) && c.member_stride() == c.rows * c.cols;
+  const bool is_dense =
+      (c.rows == 1 || c.row_stride == c.cols) && c.member_stride() == c.rows * c.cols;
   return is_dense && (row_bytes == 16 || row_bytes == 32) && is_worth_streaming(problem, row_bytes);
 }
 

@@ -16,7 +16,8 @@ class RowDots {
   static constexpr int side = Run::count;
 
  public:
-  RowDots(const GemmProblem<T>& problem, Scratch& /*scratch*/) : problem_(problem), streams_(can_stream(problem)) {}
+  RowDots(const GemmProblem<T>& problem, Scratch& /*scratch*/)
+      : problem_(problem), streams_(can_stream(problem)) {}
   ~RowDots() { finish_streaming(); }
 
   void operator()(const Group& group) const {
