@@ -26,6 +26,9 @@ struct CholeskyWorker {
   }
 };
 
+template <class T, DenseLayout Layout>
+using DenseCholesky = DenseCholeskyWorker<T, Layout, CholeskyWorker<T>>;
+
 }  // namespace
 
 template <class T>
@@ -33,7 +36,7 @@ std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& prob
   const Index n = problem.a.rows;
   if (!fits_lanes(n)) return std::nullopt;
   const Index work = work_on(problem.a, n / 6);
-  const Index done = run_dense<DenseCholeskyWorker>(queue, problem, problem.a, problem.l, work);
+  const Index done = run_dense<DenseCholesky>(queue, problem, problem.a, problem.l, work);
   CholeskyProblem<T> rest = problem;
   if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel;
   return run_in_lanes<CholeskyWorker>(queue, rest, work);

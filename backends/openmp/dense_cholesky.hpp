@@ -7,79 +7,93 @@
 
 namespace shoal::detail::openmp {
 
-/// Takes groups of whole vectors. Its arithmetic must stay that of `cholesky`, which serves the
-/// matrices that are left over.
-template <class T, DenseLayout Layout>
+/// Takes groups of whole vectors. It leaves a vector to the `General` worker if some lane needs
+/// flagging. For the others its arithmetic must stay that worker's.
+template <class T, DenseLayout Layout, class General>
 struct DenseCholeskyWorker {
   const CholeskyProblem<T>& problem;
   Scratch& scratch;
+  General general{problem, scratch};
 
-  /// Each column waits for the square root and the division of the one before. Starting a vector
-  /// before the previous one is finished gives the core other work meanwhile.
   SHOAL_FLATTEN void operator()(const Group& group) const {
     const T* const a = problem.a.at(group.first).data;
     T* const l = problem.l.at(group.first).data;
-    const int last = group.size / lane_count<T> - 1;
-    Factor current = start(a);
-    for (int vector = 0; vector < last; ++vector) {
-      const Factor next = start(a + (vector + 1) * Lower::step);
-      finish(current, l + vector * Lower::step, vector_of<T>(group, vector));
-      current.copy_from(next);
-    }
-    finish(current, l + last * Lower::step, vector_of<T>(group, last));
+    in_pieces<abreast>(group.size / lane_count<T>, [&]<int Count>(Index first, Constant<Count>) {
+      const auto offset_of = [&](int v) { return (first + v) * Lower::step; };
+      Factor factors[Count];
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) factors[v].load(a + offset_of(v));
+      SHOAL_UNROLL
+      for (int j = 0; j < n; ++j) {
+        SHOAL_UNROLL
+        for (int v = 0; v < Count; ++v) {
+          Lower::prefetch(a + offset_of(v), j);
+          if (l != a) Whole::prefetch(l + offset_of(v), j);
+          lane::cholesky_column(factors[v].matrix(), j);
+        }
+      }
+      bool failed[Count];
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) {
+        failed[v] = factors[v].has_failed_lane();
+        if (!failed[v]) factors[v].store(l + offset_of(v), problem.written);
+      }
+      // Last, so that no factor has to leave the registers for a call.
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) conclude(vector_of<T>(group, first + v), failed[v]);
+    });
   }
 
  private:
   using Lower = DenseTransfer<T, Layout, Part::lower>;
   using Whole = DenseTransfer<T, Layout, Part::all>;
+  using Vector = Simd<T>;
   static constexpr int n = Layout.rows;
-
-  struct Factor {
-    Simd<T> entries[n * n];
-    Integers<T> screened;
-
-    SHOAL_INLINE Matrix<Simd<T>> matrix() { return {entries, n, n, n, 1}; }
-
-    /// Entry by entry: GCC makes a call to memcpy of so large an assignment, and spills for it.
-    SHOAL_INLINE void copy_from(const Factor& other) {
-      SHOAL_UNROLL
-      for (int slot = 0; slot < n * n; ++slot) {
-        if (slot % n <= slot / n) entries[slot] = other.entries[slot];
-      }
-      screened = other.screened;
-    }
-  };
+  /// Each column waits for the square root and the division of the one before. Where transposing is
+  /// too little other work, a second vector gives the core some.
+  static constexpr int abreast = n < 4 ? 2 : 1;
 
   static SHOAL_INLINE int slot_of(int i, int j) { return i * n + j; }
 
-  static SHOAL_INLINE Factor start(const T* a) {
-    Factor factor;
-    Lower::prefetch(a);
-    Lower::load(a, factor.entries, slot_of);
-    factor.screened = verdict_on(largest_entry(factor.matrix(), Part::lower));
-    SHOAL_UNROLL
-    for (int j = 0; j < n / 2; ++j) lane::cholesky_column(factor.matrix(), j);
-    return factor;
+  class Factor {
+   public:
+    SHOAL_INLINE Matrix<Vector> matrix() { return {entries_, n, n, n, 1}; }
+
+    SHOAL_INLINE void load(const T* a) { Lower::load(a, entries_, slot_of); }
+
+    /// Any entry of A that is not finite leaves a zero or an infinity on L's diagonal.
+    [[nodiscard]] SHOAL_INLINE bool has_failed_lane() const {
+      Vector least = entries_[0];
+      Vector most = entries_[0];
+      SHOAL_UNROLL
+      for (int k = 1; k < n; ++k) {
+        least = smaller(least, entries_[slot_of(k, k)]);
+        most = larger(most, entries_[slot_of(k, k)]);
+      }
+      return any((least == 0) | (most == Limits<T>::infinity));
+    }
+
+    SHOAL_INLINE void store(T* l, Part written) {
+      if (written == Part::lower) return Lower::store(l, entries_, slot_of);
+      SHOAL_UNROLL
+      for (int slot = 0; slot < n * n; ++slot) {
+        if (slot % n > slot / n) entries_[slot] = 0;
+      }
+      Whole::store(l, entries_, slot_of);
+    }
+
+   private:
+    Vector entries_[n * n];
+  };
+
+  SHOAL_INLINE void conclude(const Group& members, bool failed) const {
+    if (failed) [[unlikely]] {
+      return factor_with_care(members);
+    }
+    store_integers(problem.info, members, Integers<T>(0));
   }
 
-  SHOAL_INLINE void finish(Factor& factor, T* l, const Group& members) const {
-    SHOAL_UNROLL
-    for (int j = n / 2; j < n; ++j) lane::cholesky_column(factor.matrix(), j);
-    zero_above_diagonal(factor.matrix());
-    const Integers<T> info = first_of(factor.screened, first_zero_on_diagonal(factor.matrix()));
-    store_integers(problem.info, members, info);
-    if (any(info != 0)) [[unlikely]] {
-      SHOAL_UNROLL
-      for (Simd<T>& entry : factor.entries)
-        entry = select(info == 0, entry, not_a_number<Simd<T>>());
-    }
-    if (problem.written == Part::lower) {
-      Lower::store(l, factor.entries, slot_of);
-    } else {
-      Whole::prefetch(l);  // In place, `start` has done so.
-      Whole::store(l, factor.entries, slot_of);
-    }
-  }
+  SHOAL_NOINLINE void factor_with_care(const Group& members) const { general(members); }
 };
 
 }  // namespace shoal::detail::openmp

@@ -24,11 +24,13 @@ struct DenseInvWorker {
     T* pending = nullptr;
     for (int vector = 0; vector < group.size / lane_count<T>; ++vector) {
       Factors factors(a);
-      if (x != a) Whole::prefetch(x);
-      factors.eliminate_column(0);
-      if (pending != nullptr) Whole::store(pending, inverse, slot_of);
       SHOAL_UNROLL
-      for (int k = 1; k < n; ++k) factors.eliminate_column(k);
+      for (int k = 0; k < n; ++k) {
+        Whole::prefetch(a, k);
+        if (x != a) Whole::prefetch(x, k);
+        factors.eliminate_column(k);
+        if (k == 0 && pending != nullptr) Whole::store(pending, inverse, slot_of);
+      }
       factors.invert({inverse, n, n, n, 1});
       if (factors.are_ordinary()) [[likely]] {
         pending = x;
@@ -61,7 +63,6 @@ struct DenseInvWorker {
   class Factors {
    public:
     SHOAL_INLINE explicit Factors(const T* a) {
-      Whole::prefetch(a);
       Whole::load(a, entries_, slot_of);
       is_usual_ = is_usual_size<Arithmetic::sums>(largest_entry(matrix()));
     }

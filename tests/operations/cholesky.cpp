@@ -129,4 +129,26 @@ TEMPLATE_LIST_TEST_CASE("cholesky flags bad matrices and no others", "[cholesky]
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("cholesky flags one bad entry among many good matrices", "[cholesky]",
+                        Scalars) {
+  SHOAL_EACH_PATH(exec);
+  const Real bad = GENERATE(nan, infinity, -infinity);
+  constexpr int count = 53;
+  for (int n = 2; n <= 4; ++n) {
+    for (int i = 0; i < n; ++i) {
+      for (int j = 0; j <= i; ++j) {
+        CAPTURE(bad, n, i, j);
+        const int victim = (17 * i + 5 * j) % count;
+        Matrices a(count, Dense::identity(n));
+        a[victim](i, j) = bad;
+        const auto [factors, info] = factor<TestType>(exec, a);
+        for (int m = 0; m < count; ++m) {
+          REQUIRE(info[m] == (m == victim ? info_not_finite : 0));
+          REQUIRE((m == victim ? factors[m].all_nan() : factors[m] == a[m]));
+        }
+      }
+    }
+  }
+}
+
 }  // namespace shoal::test

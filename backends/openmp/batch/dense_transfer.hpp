@@ -88,9 +88,11 @@ class DenseTransfer {
     if constexpr (Offset + width < Layout.size()) store<Offset + width>(first, slots, slot_of);
   }
 
-  /// Asks for as much memory as one vector of matrices takes, some way ahead of `first`.
-  static SHOAL_INLINE void prefetch(const Number* first) {
-    openmp::prefetch<step * sizeof(Number)>(first + prefetch_bytes / sizeof(Number));
+  /// Asks for column j's share of the memory that one vector of matrices takes, some way ahead of
+  /// `first`. Asking for it all at once would stall the core.
+  static SHOAL_INLINE void prefetch(const Number* first, int j) {
+    constexpr int share = step / Layout.cols;
+    openmp::prefetch<share * sizeof(Number)>(first + j * share + prefetch_bytes / sizeof(Number));
   }
 
  private:
