@@ -10,6 +10,10 @@ namespace {
 
 bool is_nan(Number z) { return std::isnan(z.real()) || std::isnan(z.imag()); }
 
+bool is_real(const Dense& a) {
+  return std::ranges::all_of(a.entries(), [](const Number& z) { return z.imag() == 0; });
+}
+
 void require(bool shapes_fit) {
   if (!shapes_fit) throw std::logic_error("the reference was given shapes that do not fit");
 }
@@ -128,6 +132,14 @@ Dense operator-(const Dense& a, const Dense& b) { return a + Number(-1) * b; }
 Dense operator*(const Dense& a, const Dense& b) {
   require(a.cols_ == b.rows_);
   const Dense columns = b.transposed();
+  // A quarter of the work. Products take most of the tests' time.
+  if (is_real(a) && is_real(b)) {
+    return Dense::tabulate(a.rows_, b.cols_, [&](int i, int j) {
+      Real sum = 0;
+      for (int p = 0; p < a.cols_; ++p) sum += a(i, p).real() * columns(j, p).real();
+      return sum;
+    });
+  }
   return Dense::tabulate(a.rows_, b.cols_, [&](int i, int j) {
     // By parts: std::complex's product is a slow library call.
     Real re = 0;
