@@ -132,7 +132,7 @@ TEMPLATE_LIST_TEST_CASE("cholesky flags bad matrices and no others", "[cholesky]
 TEMPLATE_LIST_TEST_CASE("cholesky flags one bad entry among many good matrices", "[cholesky]",
                         Scalars) {
   SHOAL_EACH_PATH(exec);
-  const Real bad = GENERATE(nan, infinity, -infinity);
+  const Real bad = GENERATE(values({nan, infinity, -infinity}));
   constexpr int count = 53;
   for (int n = 2; n <= 4; ++n) {
     for (int i = 0; i < n; ++i) {
