@@ -87,7 +87,8 @@ target_link_libraries(shoal_tests PRIVATE shoal_test_reference Shoal::shoal Thre
 # The headers cost more to compile than most test files do.
 set_target_properties(shoal_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 # Its kernels are worth optimising, as a user's would be.
-set_source_files_properties(promises/in_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(promises/in_kernel.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O2>)
 
 function(shoal_test_of_file name file threads)
   add_test(NAME ${name} COMMAND shoal_tests --filenames-as-tags "[#${file}]~[.]")

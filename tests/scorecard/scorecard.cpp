@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "backend.hpp"
 #include "scorecard/card.hpp"
 #include "scorecard/floor.hpp"
 #include "scorecard/grid.hpp"
@@ -26,12 +27,11 @@ namespace {
 namespace fs = std::filesystem;
 using test::says;
 
-constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
 constexpr Index tiny_batch = 301;  // More than is sampled, and not a whole number of SIMD vectors.
 
 std::vector<Cell> tiny_cells(const std::vector<int>& sizes,
                              const std::vector<std::string>& ops = {}) {
-  std::vector<Cell> cells = select_cells(backend, {"auto", ops, {}, sizes, ""});
+  std::vector<Cell> cells = select_cells(tested_backend, {"auto", ops, {}, sizes, ""});
   for (Cell& cell : cells) cell.count = tiny_batch;
   return cells;
 }
@@ -82,7 +82,7 @@ struct Card {
               const std::vector<Parameter>& parameters = operation(cell.op).parameters;
               const auto result = std::ranges::find_if(parameters, is_result, &Parameter::role);
               const auto position = result - parameters.begin();
-              const Variant honest = shoal_contender(backend).variants(cell).front();
+              const Variant honest = shoal_contender(tested_backend).variants(cell).front();
               return Variants{{"", honest.layout, [=](const Operands& operands) -> TimedCall {
                                  return std::bind_front(spoil, honest.prepare(operands),
                                                         operands[position]);
@@ -105,14 +105,14 @@ struct Card {
   fs::path folder =
       fs::temp_directory_path() / ("shoal-scorecard-" + std::to_string(std::random_device()()));
   fs::path path = folder / "card.csv";
-  std::unique_ptr<Device> device = make_device(backend);
-  Field field{shoal_contender(backend), portable_contender(backend), {}};
+  std::unique_ptr<Device> device = make_device(tested_backend);
+  Field field{shoal_contender(tested_backend), portable_contender(tested_backend), {}};
   std::ostringstream report;
 };
 
 TEST_CASE_METHOD(Card, "Every variant of every contender passes its check and gets a row") {
   field.peers = load_peers(*device);
-  const std::vector<Cell> cells = tiny_cells({3, 8, 32});
+  const std::vector<Cell> cells = tiny_cells({3, 4, 8, 32});
   const bool passed = run_cells(cells);
   INFO(report.str());
   REQUIRE(passed);
@@ -139,7 +139,8 @@ TEST_CASE_METHOD(Card, "Every variant of every contender passes its check and ge
 
 TEST_CASE_METHOD(Card, "A peer with wrong results is reported and gets no row") {
   // The idle one follows one that is right, whose results it must not inherit.
-  field.peers.loaded = {portable_contender(backend), idle("idle"), wrong_in_last_entry("sloppy")};
+  field.peers.loaded = {portable_contender(tested_backend), idle("idle"),
+                        wrong_in_last_entry("sloppy")};
   const std::vector<Cell> cells = tiny_cells({4}, {"gemm", "cholesky", "spd_solve"});
   REQUIRE(run_cells(cells));
   // A slow variant is tried on part of the batch, so the number of samples depends on the timing.
@@ -215,7 +216,7 @@ TEST_CASE_METHOD(Card, "A wrong result of Shoal's fails the run and leaves the o
 TEST_CASE_METHOD(Card, "A run can be narrowed to some implementations") {
   const Cell cell = tiny_cells({4}).front();
   const auto two_variants = [](const Cell& given) {
-    Variants variants(2, shoal_contender(backend).variants(given).front());
+    Variants variants(2, shoal_contender(tested_backend).variants(given).front());
     variants[0].name = "wanted";
     variants[1].name = "other";
     return variants;
@@ -278,7 +279,8 @@ TEST_CASE("The grid has the main sizes, and awkward ones in f64") {
 TEST_CASE("The card has ten operations, svd brings eigh along, and copy must be asked for") {
   const auto timed = [](const std::vector<std::string>& names) {
     std::set<Op> ops;
-    for (const Cell& cell : select_cells(backend, {"auto", names, {}, {}, ""})) ops.insert(cell.op);
+    for (const Cell& cell : select_cells(tested_backend, {"auto", names, {}, {}, ""}))
+      ops.insert(cell.op);
     return ops;
   };
   CHECK(timed({}).size() == 10);

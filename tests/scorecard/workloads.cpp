@@ -9,6 +9,7 @@
 #include <random>
 #include <sstream>
 
+#include "backend.hpp"
 #include "scorecard/peers/peers.hpp"
 #include "scorecard/shoal_calls.hpp"
 #include "scorecard/workload.hpp"
@@ -19,8 +20,6 @@ namespace shoal::scorecard {
 namespace {
 
 using test::says;
-
-constexpr Backend backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
 
 /// The real sections, on a few matrices of a type that every build of the tests has.
 std::vector<Section> tiny_sections(Backend meant_for = Backend::cuda) {
@@ -45,19 +44,21 @@ Contender idle(const std::string& name) {
 }
 
 TEST_CASE("Every workload passes its check and meets its rivals") {
-  const std::unique_ptr<Device> device = make_device(backend);
+  const std::unique_ptr<Device> device = make_device(tested_backend);
   const Backend meant_for = GENERATE(Backend::cuda, Backend::openmp);
-  Peers peers =
-      meant_for == backend ? load_peers(*device, {"cublas", "cusolver", "openblas"}) : Peers();
-  peers.loaded.push_back(portable_contender(backend));
+  Peers peers = meant_for == tested_backend
+                    ? load_peers(*device, {"cublas", "cusolver", "openblas"})
+                    : Peers();
+  peers.loaded.push_back(portable_contender(tested_backend));
   peers.loaded.back().variants = [](const Cell& cell) {
-    return Variants{portable_contender(backend).variants(cell).front()};
+    return Variants{portable_contender(tested_backend).variants(cell).front()};
   };
   for (const Section& section : tiny_sections(meant_for)) {
     const Rules& rules = section.rules;
     for (const Cell& cell : section.cells) {
       CAPTURE(section.name, cell.rows, cell.n, cell.columns);
-      const RaceResult result = run_race(*device, shoal_contender(backend), peers, cell, rules);
+      const RaceResult result =
+          run_race(*device, shoal_contender(tested_backend), peers, cell, rules);
       CAPTURE(result.failures);
       CHECK(result.failures.empty());
       CHECK(result.shoal.has_value());
@@ -69,7 +70,7 @@ TEST_CASE("Every workload passes its check and meets its rivals") {
 }
 
 TEST_CASE("A workload with wrong results is reported and not timed") {
-  const std::unique_ptr<Device> device = make_device(backend);
+  const std::unique_ptr<Device> device = make_device(tested_backend);
   const Section section = tiny_sections().front();
   std::ostringstream report;
 
@@ -78,23 +79,25 @@ TEST_CASE("A workload with wrong results is reported and not timed") {
   }
   SECTION("but not if they are a peer's") {
     const Peers peers{{idle("idle")}, {}};
-    CHECK(run_sections(*device, shoal_contender(backend), peers, {section}, nullptr, report));
+    CHECK(
+        run_sections(*device, shoal_contender(tested_backend), peers, {section}, nullptr, report));
   }
   CHECK_THAT(report.str(), says("FAILED gemv f64, 3 of (32x64)(64x1): idle: of 3 sampled"));
   CHECK_THAT(report.str(), !says("  idle"));
 }
 
 TEST_CASE("A sibling is named, and is held to the same check") {
-  const std::unique_ptr<Device> device = make_device(backend);
+  const std::unique_ptr<Device> device = make_device(tested_backend);
   Section section = workload_sections(Backend::cuda, {"qr"}).front();
   section.cells = {{Op::qr_thin, Type::f64, 4, 3}};
   std::ostringstream report;
 
   const bool is_right = GENERATE(true, false);
-  const Contender shoal{"shoal", "", [=](const Cell& cell) {
-                          const bool works = is_right || cell.op == Op::qr_thin;
-                          return (works ? shoal_contender(backend) : idle("")).variants(cell);
-                        }};
+  const Contender shoal{
+      "shoal", "", [=](const Cell& cell) {
+        const bool works = is_right || cell.op == Op::qr_thin;
+        return (works ? shoal_contender(tested_backend) : idle("")).variants(cell);
+      }};
   CHECK(run_sections(*device, shoal, {}, {section}, nullptr, report) == is_right);
   CHECK_THAT(report.str(),
              says(is_right ? "  shoal-qr_compact "
@@ -102,9 +105,9 @@ TEST_CASE("A sibling is named, and is held to the same check") {
 }
 
 TEST_CASE("Workloads in different banks leave each other alone") {
-  const std::unique_ptr<Device> device = make_device(backend);
+  const std::unique_ptr<Device> device = make_device(tested_backend);
   const Cell cell{Op::svd, Type::f64, 4, 3};
-  const Variant variant = shoal_contender(backend).variants(cell).front();
+  const Variant variant = shoal_contender(tested_backend).variants(cell).front();
   Workload first(*device, cell);
   device->time([&, call = variant.prepare(first.arrange(variant, cell.count))] {
     first.refresh();

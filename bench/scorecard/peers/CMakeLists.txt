@@ -19,8 +19,8 @@ shoal_scorecard_part(shoal_peers peers.cpp shared_library.cpp)
 shoal_host_only(shoal_peers)
 target_link_libraries(shoal_peers PRIVATE ${CMAKE_DL_LIBS})
 
-# Peers are compiled as Shoal's SIMD kernels are.
-set(peer_flags -O3 -ffp-contract=fast -fno-math-errno)
+# Peers are compiled as Shoal's SIMD kernels are, at the build type's level of optimisation.
+set(peer_flags -ffp-contract=fast -fno-math-errno)
 if(SHOAL_ENABLE_OPENMP)
   list(APPEND peer_flags ${SHOAL_HOST_ISA_FLAGS})
 endif()
@@ -90,12 +90,18 @@ if(SHOAL_ENABLE_OPENMP)
     target_include_directories(shoal_peer_libxsmm SYSTEM PRIVATE "${SHOAL_LIBXSMM_INCLUDE_DIR}")
   endif()
 
+  set(SHOAL_EIGEN_LARGEST_ORDER 32 CACHE STRING "The Eigen peer's largest order, from 4 to 32")
   find_package(Eigen3 3.4 QUIET NO_MODULE)
   shoal_add_peer(eigen
     NEEDS Eigen3::Eigen HINT "install libeigen3-dev"
     SOURCES eigen.cpp eigen_cholesky.cpp eigen_eigh.cpp eigen_gemm.cpp eigen_gemv.cpp eigen_lu.cpp
     LINK Eigen3::Eigen
-    DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG)
+    DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG
+           SHOAL_EIGEN_LARGEST_ORDER=${SHOAL_EIGEN_LARGEST_ORDER})
+  if(TARGET shoal_peer_eigen)
+    # GCC's time grows faster than the number of Eigen's types in a file.
+    set_target_properties(shoal_peer_eigen PROPERTIES UNITY_BUILD OFF)
+  endif()
   if(TARGET shoal_peer_eigen AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Spares each std::complex product a test for NaN, which Shoal's products do not make either.
     target_compile_options(shoal_peer_eigen PRIVATE -ffinite-math-only)

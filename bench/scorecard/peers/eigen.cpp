@@ -34,7 +34,8 @@ Contender load_eigen(const Device& /*device*/) {
   return {"eigen",
           "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + '.' +
               std::to_string(EIGEN_MAJOR_VERSION) + '.' + std::to_string(EIGEN_MINOR_VERSION) +
-              ", fixed sizes; " + Eigen::SimdInstructionSetsInUse(),
+              ", fixed sizes up to " + std::to_string(SHOAL_EIGEN_LARGEST_ORDER) + "; " +
+              Eigen::SimdInstructionSetsInUse(),
           variants};
 }
 

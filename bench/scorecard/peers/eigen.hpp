@@ -33,11 +33,14 @@ struct Fixed {
   }
 };
 
-template <class T, int... Orders, class Visitor>
+/// The orders must ascend.
+template <class T, int Order, int... Larger, class Visitor>
 Variants with_order(int n, const Visitor& visitor) {
-  Variants variants;
-  ((n == Orders ? void(variants = visitor(Fixed<T, Orders>{})) : void()), ...);
-  return variants;
+  if constexpr (Order <= SHOAL_EIGEN_LARGEST_ORDER) {
+    if (n == Order) return visitor(Fixed<T, Order>{});
+    if constexpr (sizeof...(Larger) > 0) return with_order<T, Larger...>(n, visitor);
+  }
+  return {};
 }
 
 /// Calls `visitor` with the cell's Fixed, if it is one of the grid's up to order 32. Beyond that a
