@@ -68,8 +68,8 @@ constexpr int product_rows(int vectors) {
 /// Right-hand sides that are transposed into lanes at a time.
 inline constexpr int column_block = 16;
 
-/// Vectors of small dense matrices in a group. The work on each overlaps with that on the next.
-inline constexpr int pipelined_vectors = 16;
+/// Vectors of small dense matrices in a group, which share the cost of finding their addresses.
+inline constexpr int dense_group_vectors = 16;
 
 /// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 8192;

@@ -17,6 +17,8 @@ constexpr double lag_behind_peers = 10;
 constexpr double lag_behind_own_best = 2;
 // How far a heat may trail the best peer's, and still be close.
 constexpr double lag_of_finalists = 2;
+// How much a slow spell of the machine can stretch one run.
+constexpr double worst_luck = 1.5;
 
 // A CPU is busy with a fraction of the batch, and no slower per matrix, so that is enough to find
 // the hopeless variants. A GPU needs all of it.
@@ -49,9 +51,9 @@ class Contest {
   CellResult run() {
     for (const Contender& peer : field_.peers.loaded) enter(peer, result_.peers);
     const bool shoal_passed = enter(field_.shoal, result_.ours);
-    hold_final();
+    const bool final_passed = hold_final();
     const bool portable_passed = enter(field_.portable, result_.ours);
-    result_.ours_passed = shoal_passed && portable_passed;
+    result_.ours_passed = shoal_passed && final_passed && portable_passed;
     return result_;
   }
 
@@ -112,7 +114,9 @@ class Contest {
       const TimedRun trial = prepare(variant, trial_count);
       const double ns = ns_each(trial_count, median_seconds(contender.name, trial, in_heat));
       if (ns > patience_ns(contender)) return {ns};
-      in_heat.one_run = 0;  // The trial has warmed it up.
+      // The trial has warmed it up, so only bad luck calls for a second run.
+      const double close = lag_of_finalists * ns_or_infinity(fastest(result_.peers));
+      in_heat.one_run = seconds_for(count, worst_luck * close);
     }
     const TimedRun run = prepare(variant, count);
     if (&contender == &field_.portable) {
@@ -122,7 +126,8 @@ class Contest {
     return {ns_each(count, median_seconds(contender.name, run, in_heat)), run};
   }
 
-  void hold_final() {
+  /// Returns whether every run ended without an error.
+  bool hold_final() {
     std::vector<Timing*> finalists;
     std::vector<TimedRun> runs;
     for (const Candidate& candidate : std::exchange(candidates_, {})) {
@@ -130,9 +135,15 @@ class Contest {
       finalists.push_back(&candidate.timing());
       runs.push_back(candidate.rerun);
     }
-    const std::vector<double> seconds = median_seconds_in_turn(runs);
-    for (std::size_t f = 0; f < finalists.size(); ++f) {
-      finalists[f]->ns_per_matrix = ns_each(result_.cell.count, seconds[f]);
+    try {
+      const std::vector<double> seconds = median_seconds_in_turn(runs);
+      for (std::size_t f = 0; f < finalists.size(); ++f) {
+        finalists[f]->ns_per_matrix = ns_each(result_.cell.count, seconds[f]);
+      }
+      return true;
+    } catch (const std::exception& error) {
+      result_.failures.push_back(std::string("the final: ") + error.what());
+      return false;
     }
   }
 

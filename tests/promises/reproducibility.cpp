@@ -2,6 +2,27 @@
 
 namespace shoal::test {
 
+TEMPLATE_LIST_TEST_CASE("a tiny matrix has the same bits in a full vector as alone", "[bits]",
+                        Scalars) {
+  Generator generate(precision_of<TestType>);
+  for (const Operation<TestType>& operation : every_operation<TestType>()) {
+    if (operation.name != "cholesky" && operation.name != "inv") continue;
+    for (const int n : {2, 3, 4}) {
+      for (const Layout layout : {Layout::row, Layout::col}) {
+        CAPTURE(operation.name, n, layout);
+        const auto outcomes_for = [&](const Matrices& a) {
+          const Operands<TestType> operands(a, a, layout);
+          operation.call(on(Path::fast), operands);
+          return operands.outcomes();
+        };
+        const Matrices a = batch_of(48, [&](int) { return generate.positive_definite(n); });
+        const auto whole = outcomes_for(a);
+        for (int i = 0; i < size_of(a); ++i) REQUIRE(outcomes_for({a[i]})[0] == whole[i]);
+      }
+    }
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("a matrix's bits do not depend on the batch around it", "[bits]", Scalars) {
   SHOAL_EACH_PATH(exec);
   Generator generate(precision_of<TestType>);

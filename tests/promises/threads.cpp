@@ -30,9 +30,9 @@ Operands<T> repeating_operands(int count, int n) {
   Matrices a = batch_of(7, [&](int) { return generate.positive_definite(n); });
   Matrices b = generate.general(5, n, n);
   a[3] = Dense::identity(n);
-  a[5] = Dense(n, n, nan);
+  const Dense bad(n, n, nan);  // Rare, since its whole vector may take another kernel.
   b[2] = b[2].upper();
-  return {batch_of(count, [&](int i) { return a[i % 7]; }),
+  return {batch_of(count, [&](int i) { return i % 41 == 5 ? bad : a[i % 7]; }),
           batch_of(count, [&](int i) { return b[i % 5]; })};
 }
 

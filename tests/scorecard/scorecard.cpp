@@ -192,6 +192,29 @@ TEST_CASE_METHOD(Card, "A kernel that is both Shoal's and the portable one is ti
   CHECK(rows(cell, "row", "portable,") == 1);
 }
 
+TEST_CASE_METHOD(Card, "On a CPU, Shoal and the best peer end with five runs in turn") {
+  if (tested_backend != Backend::openmp) return;
+  std::string order;
+  bool breaks = false;
+  const auto logged = [&](const std::string& name) {
+    return spoiled(name, [&, name](const TimedCall& call, const Operand& /*result*/) {
+      if (breaks && order.ends_with("sp")) throw std::runtime_error("worn out");
+      order += name[0];
+      call();
+    });
+  };
+  field.peers.loaded = {logged("peer")};
+  field.shoal = logged("shoal");
+  const Cell cell = tiny_cells({4}).front();
+  CHECK(run_cells({cell}));
+  CHECK(order.ends_with("spspspspsps"));
+
+  order.clear();
+  breaks = true;
+  CHECK_FALSE(run_cells({cell}));
+  CHECK_THAT(report.str(), says("FAILED the final: worn out"));
+}
+
 TEST_CASE_METHOD(Card, "A copy is timed between every ordered pair of layouts") {
   const std::vector<Cell> cells = tiny_cells({3, 33}, {"copy"});
   const bool passed = run_cells(cells);

@@ -23,12 +23,13 @@ Index run_dense(const Queue& queue, Problem problem, const MatrixBatch<const T>&
   } else {
     Index& count = problem.batch.extents[0];
     count -= count % lane_count<T>;
-    const bool served = count > 0 && with_dense_layout(input, [&]<DenseLayout Layout>() {
-                          if (!Layout.describes(output)) return false;
-                          for_each_group<Worker<T, Layout>>(
-                              queue, problem, {pipelined_vectors * lane_count<T>, work_per_matrix});
-                          return true;
-                        });
+    const bool served =
+        count > 0 && with_dense_layout(input, [&]<DenseLayout Layout>() {
+          if (!Layout.describes(output)) return false;
+          for_each_group<Worker<T, Layout>>(queue, problem,
+                                            {dense_group_vectors * lane_count<T>, work_per_matrix});
+          return true;
+        });
     return served ? count : 0;
   }
 }

@@ -9,7 +9,9 @@
 #endif
 
 #include <cstring>
+#include <string_view>
 
+#include <shoal/config.hpp>
 #include <shoal/core/portability.hpp>
 
 namespace shoal::detail::openmp {
@@ -29,8 +31,10 @@ inline constexpr int vector_registers = 32;
 inline constexpr int vector_registers = 16;
 #endif
 
-#if defined(__tune_skylake_avx512__) || defined(__tune_cascadelake__)
-inline constexpr bool is_tuned_for_skylake = true;
+#if defined(__tune_skylake_avx512__) || defined(__tune_cascadelake__) || \
+    defined(__tune_cooperlake__)
+// The `avx512` option names Skylake too, but serves every later CPU.
+inline constexpr bool is_tuned_for_skylake = std::string_view(SHOAL_HOST_ISA) == "native";
 #else
 inline constexpr bool is_tuned_for_skylake = false;
 #endif

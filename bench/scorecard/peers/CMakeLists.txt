@@ -90,7 +90,7 @@ if(SHOAL_ENABLE_OPENMP)
     target_include_directories(shoal_peer_libxsmm SYSTEM PRIVATE "${SHOAL_LIBXSMM_INCLUDE_DIR}")
   endif()
 
-  set(SHOAL_EIGEN_LARGEST_ORDER 32 CACHE STRING "The Eigen peer's largest order, from 4 to 32")
+  set(SHOAL_EIGEN_LARGEST_ORDER 32 CACHE STRING "The Eigen peer skips orders above this")
   find_package(Eigen3 3.4 QUIET NO_MODULE)
   shoal_add_peer(eigen
     NEEDS Eigen3::Eigen HINT "install libeigen3-dev"

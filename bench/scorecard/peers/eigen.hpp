@@ -43,8 +43,8 @@ Variants with_order(int n, const Visitor& visitor) {
   return {};
 }
 
-/// Calls `visitor` with the cell's Fixed, if it is one of the grid's up to order 32. Beyond that a
-/// fixed size gains nothing over the BLAS.
+/// Calls `visitor` with the cell's Fixed, if it is one of the grid's that were built. Beyond order
+/// 32 a fixed size gains nothing over the BLAS.
 template <class Visitor>
 Variants with_fixed_size(const Cell& cell, const Visitor& visitor) {
   return with_scalar(cell.type, [&](auto zero) {
