@@ -4,7 +4,7 @@
 namespace shoal::detail::openmp {
 
 template <class Value>
-SHOAL_FLATTEN void cholesky_in_panels(Matrix<Value> a) {
+SHOAL_FLATTEN void cholesky_in_panels(const Matrix<Value>& a) {
   in_pieces<block_order>(a.cols, [&](Index j, auto cols) {
     const Matrix<Value> panel = a.block(j, j, a.rows, cols);
     if (j > 0) {

@@ -7,7 +7,7 @@ namespace shoal::detail::openmp {
 
 /// Replaces a finite lower triangle with L. It may change the entries above the diagonal.
 template <class Value>
-void cholesky_in_panels(Matrix<Value> a);
+void cholesky_in_panels(const Matrix<Value>& a);
 
 template <int Cols, class Value>
 SHOAL_INLINE void cholesky_panel(const Matrix<Value>& panel) {

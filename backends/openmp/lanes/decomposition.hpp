@@ -27,12 +27,13 @@ struct Spectrum {
 /// A·2^−exponent = V·diag(values)·Vᴴ, ascending. Reads A's lower triangle, and destroys it. V may
 /// have no columns.
 template <class Value>
-Scaled<Value> scaled_eigh(Matrix<Value> a, Matrix<Value> v, const Spectrum<Value>& spectrum);
+Scaled<Value> scaled_eigh(const Matrix<Value>& a, const Matrix<Value>& v,
+                          const Spectrum<Value>& spectrum);
 
 /// A·2^−exponent = U·diag(values)·Vh, descending. Destroys A. U and Vh are thin, full, or both
 /// empty.
 template <class Value>
-Scaled<Value> scaled_svd(Matrix<Value> a, Matrix<Value> u, Matrix<Value> vh,
+Scaled<Value> scaled_svd(const Matrix<Value>& a, const Matrix<Value>& u, const Matrix<Value>& vh,
                          const Spectrum<Value>& spectrum);
 
 /// Brings the values to their true scale, or makes them NaN after a failure.

@@ -64,7 +64,7 @@ SHOAL_INLINE void update_columns(const Matrix<Value>& a, Index first, const Valu
 
 /// A = Hᴴ·A·H, in the lower triangle. Here v[0] is stored.
 template <class Value>
-SHOAL_FLATTEN void reflect_both_sides(Matrix<Value> a, const Value* v, Value tau, Value* w) {
+SHOAL_FLATTEN void reflect_both_sides(const Matrix<Value>& a, const Value* v, Value tau, Value* w) {
   const Index n = a.rows;
   fill(columns_at(w, n), Value(0));
   in_pieces<resident_columns<Value>>(
@@ -136,7 +136,8 @@ SHOAL_INLINE void chase_bulge(const TwoDiagonals<Real>& t, const ActiveBlocks<Re
 }  // namespace
 
 template <class Value>
-Scaled<Value> scaled_eigh(Matrix<Value> a, Matrix<Value> v, const Spectrum<Value>& spectrum) {
+Scaled<Value> scaled_eigh(const Matrix<Value>& a, const Matrix<Value>& v,
+                          const Spectrum<Value>& spectrum) {
   using Real = RealOf<Value>;
   const Index n = a.rows;
   make_diagonal_real(a);

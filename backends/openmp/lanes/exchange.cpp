@@ -34,7 +34,7 @@ SHOAL_INLINE void exchange_in_columns(const Matrix<Value>& a, Index k, Integers<
 }  // namespace
 
 template <class Value>
-SHOAL_FLATTEN void exchange_rows(Matrix<Value> a, Pivots<Value> pivots, Steps steps) {
+SHOAL_FLATTEN void exchange_rows(const Matrix<Value>& a, const Pivots<Value>& pivots, Steps steps) {
   in_pieces<resident_columns<Value>>(a.cols, [&](Index j, auto cols) {
     for (Index turn = 0; turn < steps.count(); ++turn) {
       exchange_in_columns<cols>(a.from(0, j), steps[turn], pivots[steps[turn]]);

@@ -39,7 +39,7 @@ SHOAL_INLINE void exchange_by_blends(const Matrix<Value>& a, Index k, Integers<V
 
 /// Any row of A may be a pivot.
 template <class Value>
-void exchange_rows(Matrix<Value> a, Pivots<Value> pivots, Steps steps);
+void exchange_rows(const Matrix<Value>& a, const Pivots<Value>& pivots, Steps steps);
 
 /// All the steps of elimination on `factors`, applied to X.
 template <class Value>

@@ -144,13 +144,13 @@ SHOAL_FLATTEN void triangularise_small(const Matrix<Value>& a, Value* tau) {
 }  // namespace
 
 template <class Value>
-Value make_reflector(Matrix<Value> x) {
+Value make_reflector(const Matrix<Value>& x) {
   return reflector_of(x);
 }
 
 template <class Value>
-SHOAL_FLATTEN void apply_reflectors(Matrix<Value> reflectors, Matrix<Value> tau, bool adjoint,
-                                    Matrix<Value> x) {
+SHOAL_FLATTEN void apply_reflectors(const Matrix<Value>& reflectors, const Matrix<Value>& tau,
+                                    bool adjoint, const Matrix<Value>& x) {
   in_pieces<resident_columns<Value>>(x.cols, [&](Index j, auto cols) {
     if (adjoint) return reflect_columns<cols, true>(reflectors, tau, x.from(0, j));
     reflect_columns<cols, false>(reflectors, tau, x.from(0, j));
@@ -158,7 +158,7 @@ SHOAL_FLATTEN void apply_reflectors(Matrix<Value> reflectors, Matrix<Value> tau,
 }
 
 template <class Value>
-SHOAL_FLATTEN void triangularise(Matrix<Value> a, Matrix<Value> tau) {
+SHOAL_FLATTEN void triangularise(const Matrix<Value>& a, const Matrix<Value>& tau) {
   if (a.rows == a.cols && a.rows <= block_order) {
     return with_constant<block_order>(a.rows, [&](auto n) { triangularise_small<n>(a, tau.data); });
   }
@@ -169,7 +169,8 @@ SHOAL_FLATTEN void triangularise(Matrix<Value> a, Matrix<Value> tau) {
 }
 
 template <class Value>
-void form_q(Matrix<Value> reflectors, Matrix<Value> tau, Matrix<Value> q, Index skip) {
+void form_q(const Matrix<Value>& reflectors, const Matrix<Value>& tau, const Matrix<Value>& q,
+            Index skip) {
   if (q.cols == 0) return;
   set_identity(q);
   const Matrix<Value> rest = q.from(skip, skip);

@@ -9,11 +9,12 @@ namespace shoal::detail::openmp {
 /// Finds the H for which Hᴴ·x has one real entry and then zeros. That entry replaces x[0], and the
 /// rest of v replaces the rest of x. Returns tau.
 template <class Value>
-Value make_reflector(Matrix<Value> x);
+Value make_reflector(const Matrix<Value>& x);
 
 /// X = Q·X, or Qᴴ·X.
 template <class Value>
-void apply_reflectors(Matrix<Value> reflectors, Matrix<Value> tau, bool adjoint, Matrix<Value> x);
+void apply_reflectors(const Matrix<Value>& reflectors, const Matrix<Value>& tau, bool adjoint,
+                      const Matrix<Value>& x);
 
 /// Zeroes the first column below its head, keeps v there, and applies Hᴴ to the other columns.
 template <class Value>
@@ -24,11 +25,12 @@ SHOAL_INLINE void eliminate_first_column(const Matrix<Value>& a, Value& tau) {
 
 /// Replaces A with R and the reflectors. The entries of `tau` must lie side by side.
 template <class Value>
-void triangularise(Matrix<Value> a, Matrix<Value> tau);
+void triangularise(const Matrix<Value>& a, const Matrix<Value>& tau);
 
 /// Writes Q's leading columns. Its first `skip` rows and columns are the identity's, and the
 /// reflectors act on the rest.
 template <class Value>
-void form_q(Matrix<Value> reflectors, Matrix<Value> tau, Matrix<Value> q, Index skip = 0);
+void form_q(const Matrix<Value>& reflectors, const Matrix<Value>& tau, const Matrix<Value>& q,
+            Index skip = 0);
 
 }  // namespace shoal::detail::openmp

@@ -51,7 +51,7 @@ struct Elimination {
 }  // namespace
 
 template <class Value>
-void eliminate_recursively(Matrix<Value> a, Pivots<Value> pivots) {
+void eliminate_recursively(const Matrix<Value>& a, const Pivots<Value>& pivots) {
   const Elimination<Value> elimination{a, pivots};
   const Index steps = a.shorter_side();
   elimination.factor(0, steps);

@@ -42,7 +42,7 @@ SHOAL_INLINE void eliminate_below(const Matrix<Value>& panel, Index k, int j) {
 
 /// Replaces a finite A with L and U. It goes on past a zero pivot.
 template <class Value>
-void eliminate_recursively(Matrix<Value> a, Pivots<Value> pivots);
+void eliminate_recursively(const Matrix<Value>& a, const Pivots<Value>& pivots);
 
 template <class Value>
 SHOAL_INLINE void eliminate(const Matrix<Value>& a, const Pivots<Value>& pivots) {

@@ -1,5 +1,7 @@
 // The kernels in this folder work on a Matrix whose entries are lanes: `Value` holds the same entry
 // of several matrices. A branch may skip work that no lane needs, but never changes a lane's bits.
+// Hot functions that are not inlined take a Matrix by reference: copying one that was just built
+// stalls the core until its stores are done.
 #pragma once
 
 #include <shoal/backends/openmp/constants.hpp>

@@ -39,7 +39,7 @@ SHOAL_INLINE void update_tile(const Matrix<Value>& a, const Matrix<Value>& b,
 
 /// A strip of B stays in the first-level cache while A passes by.
 template <Update Kind, class Value>
-SHOAL_FLATTEN void update(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+SHOAL_FLATTEN void update(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c) {
   in_pieces<tile_cols<Value>>(c.cols, [&](Index j, auto cols) {
     in_pieces<tile_rows<Value>>(c.rows, [&](Index i, auto rows) {
       update_tile<Kind, rows, cols>(a.from(i, 0), b.from(0, j), c.from(i, j));
@@ -50,12 +50,12 @@ SHOAL_FLATTEN void update(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
 }  // namespace
 
 template <class Value>
-void multiply(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+void multiply(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c) {
   update<Update::assign>(a, b, c);
 }
 
 template <class Value>
-void subtract_products(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c) {
+void subtract_products(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c) {
   if constexpr (is_complex<Value>) {
     if (b.conjugated) return update<Update::subtract_conjugated>(a, b, c);
   }

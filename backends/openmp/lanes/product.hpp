@@ -7,11 +7,11 @@ namespace shoal::detail::openmp {
 
 /// C = A·B
 template <class Value>
-void multiply(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c);
+void multiply(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c);
 
 /// C = C − A·B, with B conjugated if its flag says so.
 template <class Value>
-void subtract_products(Matrix<Value> a, Matrix<Value> b, Matrix<Value> c);
+void subtract_products(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c);
 
 /// sums = alpha·sums + beta·C. With a beta of zero, C is not read.
 template <class T>

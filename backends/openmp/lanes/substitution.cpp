@@ -4,7 +4,8 @@
 namespace shoal::detail::openmp {
 
 template <class Value>
-SHOAL_FLATTEN void solve_lower(Matrix<Value> l, Diagonal<Value> diagonal, Matrix<Value> x) {
+SHOAL_FLATTEN void solve_lower(const Matrix<Value>& l, const Diagonal<Value>& diagonal,
+                               const Matrix<Value>& x) {
   for (Index j = 0; j < x.cols; j += resident_columns<Value>) {
     const Matrix<Value> columns = x.block(0, j, l.rows, resident_columns<Value>);
     in_pieces<block_order>(l.rows, [&]<int N>(Index i, Constant<N>) {
@@ -16,8 +17,9 @@ SHOAL_FLATTEN void solve_lower(Matrix<Value> l, Diagonal<Value> diagonal, Matrix
 }
 
 // By its full type, since the name is overloaded.
-#define SHOAL_INSTANTIATE_SOLVE_LOWER(T, ...) \
-  template void solve_lower(Matrix<Lanes<T>>, Diagonal<Lanes<T>>, Matrix<Lanes<T>>);
+#define SHOAL_INSTANTIATE_SOLVE_LOWER(T, ...)                                   \
+  template void solve_lower(const Matrix<Lanes<T>>&, const Diagonal<Lanes<T>>&, \
+                            const Matrix<Lanes<T>>&);
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_SOLVE_LOWER, )
 
 }  // namespace shoal::detail::openmp

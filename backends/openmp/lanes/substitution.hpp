@@ -17,7 +17,7 @@ SHOAL_INLINE void read_diagonal(const Matrix<Value>& a, const Diagonal<Value>& d
 
 /// X = L⁻¹·X
 template <class Value>
-void solve_lower(Matrix<Value> l, Diagonal<Value> diagonal, Matrix<Value> x);
+void solve_lower(const Matrix<Value>& l, const Diagonal<Value>& diagonal, const Matrix<Value>& x);
 
 template <class Value, int N>
 SHOAL_INLINE void solve_lower(SmallMatrix<Value, N> l, Diagonal<Value> diagonal, Matrix<Value> x) {

@@ -78,7 +78,7 @@ SHOAL_INLINE void chase_bulge(const TwoDiagonals<Real>& b, const ActiveBlocks<Re
 /// A = U·diag(values)·Vᵀ, for an A in range and no wider than tall. The transpose, where an adjoint
 /// is usual, lets both sides use the same reflectors. Returns `info`.
 template <class Value>
-Integers<Value> tall_svd(Matrix<Value> a, Matrix<Value> u, Matrix<Value> v,
+Integers<Value> tall_svd(const Matrix<Value>& a, const Matrix<Value>& u, const Matrix<Value>& v,
                          const Spectrum<Value>& spectrum) {
   using Real = RealOf<Value>;
   const Index n = a.cols;
@@ -109,7 +109,7 @@ Integers<Value> tall_svd(Matrix<Value> a, Matrix<Value> u, Matrix<Value> v,
 }  // namespace
 
 template <class Value>
-Scaled<Value> scaled_svd(Matrix<Value> a, Matrix<Value> u, Matrix<Value> vh,
+Scaled<Value> scaled_svd(const Matrix<Value>& a, const Matrix<Value>& u, const Matrix<Value>& vh,
                          const Spectrum<Value>& spectrum) {
   Scaled<Value> found = bring_into_range<Arithmetic::squares>(a);
   const Integers<Value> info = a.rows < a.cols
