@@ -20,6 +20,10 @@ bool fits_lanes(const Matrix<Element>& a) {
 /// Up to this order a kernel is straight-line code. Larger matrices are cut into such blocks.
 inline constexpr int block_order = 4;
 
+/// A real Cholesky has so little arithmetic that loops and calls outweigh it for longer.
+template <class T>
+inline constexpr int straight_cholesky_order = is_complex<T> ? block_order : 8;
+
 /// A tile of sums, and one row of operands for it, must fit in the registers.
 template <class Value>
 inline constexpr int tile_rows = is_complex<Value>&& vector_registers < 32 ? 2 : 4;

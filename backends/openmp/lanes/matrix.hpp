@@ -18,11 +18,12 @@ constexpr Index pitch_for(Index cols) { return cols | 1; }
 template <class Value, int N>
 struct SmallMatrix : Matrix<Value> {};
 
-/// Calls `kernel(a)`, with a SmallMatrix if A is one. A must be stored row after row.
-template <class Value, class Kernel>
+/// Calls `kernel(a)`, with a SmallMatrix if A is square and of order `Largest` or less. A must be
+/// stored row after row.
+template <int Largest = block_order, class Value, class Kernel>
 SHOAL_INLINE void with_small_order_constant(const Matrix<Value>& a, const Kernel& kernel) {
-  if (a.rows != a.cols || a.rows > block_order) return kernel(a);
-  with_constant<block_order>(a.rows, [&]<int N>(Constant<N>) {
+  if (a.rows != a.cols || a.rows > Largest) return kernel(a);
+  with_constant<Largest>(a.rows, [&]<int N>(Constant<N>) {
     kernel(SmallMatrix<Value, N>{{a.data, N, N, pitch_for(N), 1}});
   });
 }
