@@ -1,6 +1,7 @@
 // Checks the arguments of a call inside a kernel, and reduces its Views to matrices.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <shoal/core/kokkos/scalars.hpp>
@@ -21,7 +22,10 @@ struct TransposedView {
 
 template <class T, class View>
 SHOAL_INLINE Matrix<T> matrix_of(const View& view) {
-  T* const data = reinterpret_cast<T*>(view.data());
+  // This lets a GPU move both parts of a Kokkos::complex<float> at once. Scratch memory may be no
+  // more than 8-aligned, whatever its type claims.
+  constexpr auto alignment = smaller<std::size_t>(alignof(typename View::value_type), 8);
+  auto* const data = static_cast<T*>(__builtin_assume_aligned(view.data(), alignment));
   const auto rows = static_cast<Index>(view.extent(0));
   const auto row_stride = static_cast<Index>(view.stride(0));
   if constexpr (static_cast<int>(View::rank) == 1) {
