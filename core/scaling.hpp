@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include <shoal/core/complex.hpp>
 
@@ -39,6 +40,8 @@ SHOAL_INLINE Real scale_for_squares(Real size) {
 enum class Arithmetic {
   /// Elimination. Scaling could flush a pivot or overflow a solution, so it is kept to a minimum.
   sums,
+  /// A right-hand side, whose terms can pass its own size by the matrix's condition number.
+  substitution,
   /// Iterations that square entries, and judge everything against the matrix's norm.
   squares,
 };
@@ -50,10 +53,12 @@ template <Arithmetic Kind, std::floating_point Real>
 struct UsualSizes {
   using Range = Limits<Real>;
   static constexpr Real headroom = 1 << headroom_bits;
-  static constexpr bool sums = Kind == Arithmetic::sums;
+  static constexpr Real room_to_grow =
+      Kind == Arithmetic::substitution ? headroom / Range::epsilon : headroom;
+  static constexpr bool squares = Kind == Arithmetic::squares;
   static constexpr Real above =
-      sums ? Range::smallest_normal / (Range::epsilon * Range::epsilon) : 1 / headroom;
-  static constexpr Real below = sums ? 1 / (headroom * Range::smallest_normal) : headroom;
+      squares ? 1 / headroom : Range::smallest_normal / (Range::epsilon * Range::epsilon);
+  static constexpr Real below = squares ? headroom : 1 / (room_to_grow * Range::smallest_normal);
 };
 
 /// The power of two to divide a matrix by, given its largest entry. Usually zero.
@@ -61,11 +66,23 @@ template <Arithmetic Kind, class Real>
 SHOAL_INLINE int exponent_to_remove(Real largest) {
   constexpr Real above = UsualSizes<Kind, Real>::above;
   constexpr Real below = UsualSizes<Kind, Real>::below;
-  if constexpr (Kind == Arithmetic::sums) {
-    if (largest > below) return headroom_bits;
-    return largest == 0 || largest > above ? 0 : exponent_of(largest) - exponent_of(above);
+  if (largest == 0 || (above < largest && largest < below)) return 0;
+  if constexpr (Kind == Arithmetic::squares) {
+    return exponent_of(largest);
   } else {
-    return above < largest && largest < below ? 0 : exponent_of(largest);
+    if (Kind == Arithmetic::sums && largest >= below) return headroom_bits;
+    return exponent_of(largest) - exponent_of(largest <= above ? above : below);
+  }
+}
+
+/// The power of two to divide a right-hand side by, given the one that it would lose alone and the
+/// one that A lost. If A was scaled down, B follows it, or the scaled solution would be the larger.
+template <class Exponent>
+SHOAL_INLINE Exponent exponent_for_right_side(Exponent own, Exponent of_matrix) {
+  if constexpr (std::is_integral_v<Exponent>) {
+    return of_matrix > 0 ? larger(own, of_matrix) : own;
+  } else {
+    return select(of_matrix > 0, larger(own, of_matrix), own);
   }
 }
 

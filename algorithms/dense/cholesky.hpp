@@ -55,13 +55,10 @@ KOKKOS_FUNCTION void cholesky_solve(const Worker& worker, const Matrix<const T>&
 template <class Worker, class T>
 KOKKOS_FUNCTION int finish_spd_solve(const Worker& worker, const Matrix<const T>& l,
                                      int factor_info, const Matrix<T>& b) {
-  const int info = all_finite(worker, b) ? factor_info : info_not_finite;
-  if (info == 0) {
-    cholesky_solve(worker, l, b);
-  } else {
-    fill_with_nan(worker, b);
-  }
-  return info;
+  return solve_in_range(worker, {factor_info, 0}, b, [&](const Matrix<T>& x) {
+    substitute_column(worker, l, Triangle::lower, false, x);
+    substitute_column(worker, l.adjoint(), Triangle::upper, false, x);
+  });
 }
 
 }  // namespace shoal::detail::dense

@@ -2,8 +2,14 @@
 #pragma once
 
 #include <shoal/algorithms/dense/entries.hpp>
+#include <shoal/core/info.hpp>
 
 namespace shoal::detail::dense {
+
+template <class T>
+SHOAL_INLINE RealOf<T> size_or_nan(T entry) {
+  return magnitude(entry) + nan_unless_finite(entry);
+}
 
 /// NaN if any entry is NaN or infinite.
 template <class Worker, class T>
@@ -11,12 +17,7 @@ KOKKOS_FUNCTION auto largest_entry(const Worker& worker, const Matrix<T>& a,
                                    Part part = Part::all) {
   using Value = typename Matrix<T>::Value;
   return fold_entries<Largest<RealOf<Value>>>(
-      worker, a,
-      [&](Index i, Index j) {
-        const Value entry = a(i, j);
-        return magnitude(entry) + nan_unless_finite(entry);
-      },
-      part);
+      worker, a, [&](Index i, Index j) { return size_or_nan<Value>(a(i, j)); }, part);
 }
 
 template <class Worker, class T>
@@ -55,5 +56,35 @@ struct Factored {
   /// The factors are those of the matrix times 2^−exponent.
   int exponent;
 };
+
+/// Replaces B with X or with NaN, and returns the system's `info`. The lanes of a thread call
+/// `substitute(column)`. Each column has its own scale, since a huge one's would flush a tiny one.
+template <class Worker, class T, class Substitute>
+SHOAL_INLINE int solve_in_range(const Worker& worker, Factored factored, const Matrix<T>& b,
+                                const Substitute& substitute) {
+  const int not_finite = worker.template fold_threads<Sum<int>>(Index{0}, b.cols, [&](Index j) {
+    const Matrix<T> x = b.column(j);
+    const auto scale_column = [&](int exponent) {
+      if (exponent == 0) return;
+      worker.for_lanes(Index{0}, x.rows,
+                       [&](Index i) { x[i] = times_power_of_two(x[i], exponent); });
+    };
+    const RealOf<T> largest = worker.template fold_lanes<Largest<RealOf<T>>>(
+        Index{0}, x.rows, [&](Index i) { return size_or_nan(x[i]); });
+    if (std::isnan(largest)) return 1;
+    if (factored.info != 0) return 0;
+
+    const int removed = exponent_for_right_side(
+        exponent_to_remove<Arithmetic::substitution>(largest), factored.exponent);
+    scale_column(-removed);
+    substitute(x);
+    scale_column(removed - factored.exponent);
+    return 0;
+  });
+  worker.sync();
+  const int info = not_finite > 0 ? info_not_finite : factored.info;
+  if (info != 0) fill_with_nan(worker, b);
+  return info;
+}
 
 }  // namespace shoal::detail::dense

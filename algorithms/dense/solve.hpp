@@ -19,14 +19,6 @@ KOKKOS_FUNCTION void permute_rows(const Worker& worker, const Matrix<Pivot>& piv
   worker.sync();
 }
 
-/// X = (L·U)⁻¹·X, or (L·U)⁻ᵀ·X if `factors` is given transposed.
-template <class Worker, class T>
-SHOAL_INLINE void substitute_lu(const Worker& worker, const Matrix<const T>& factors,
-                                bool transposed, const Matrix<T>& x) {
-  solve_triangular(worker, factors, Triangle::lower, !transposed, x);
-  solve_triangular(worker, factors, Triangle::upper, transposed, x);
-}
-
 /// X = op(A)⁻¹·X, from A's factors. A pivot that names no row makes X NaN.
 template <class Worker, class T, class Pivot>
 KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& factors,
@@ -38,7 +30,8 @@ KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& facto
 
   const bool transposed = op != Op::plain;
   if (!transposed) permute_rows(worker, pivots, false, x);
-  substitute_lu(worker, with_op(op, factors), transposed, x);
+  solve_triangular(worker, with_op(op, factors), Triangle::lower, !transposed, x);
+  solve_triangular(worker, with_op(op, factors), Triangle::upper, transposed, x);
   if (transposed) permute_rows(worker, pivots, true, x);
 }
 
@@ -46,19 +39,10 @@ KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& facto
 template <class Worker, class T>
 SHOAL_INLINE int finish_solve(const Worker& worker, const Matrix<const T>& factors,
                               Factored factored, const Matrix<T>& b) {
-  const auto largest = largest_entry(worker, b);
-  const int info = std::isnan(largest) ? info_not_finite : factored.info;
-  if (info != 0) {
-    fill_with_nan(worker, b);
-    return info;
-  }
-  // If A was scaled down, B follows it, or the scaled solution would be the larger.
-  const int exponent =
-      factored.exponent > 0 ? factored.exponent : exponent_to_remove<Arithmetic::sums>(largest);
-  scale(worker, b, -exponent);
-  substitute_lu(worker, factors, false, b);
-  scale(worker, b, exponent - factored.exponent);
-  return 0;
+  return solve_in_range(worker, factored, b, [&](const Matrix<T>& x) {
+    substitute_column(worker, factors, Triangle::lower, true, x);
+    substitute_column(worker, factors, Triangle::upper, false, x);
+  });
 }
 
 /// Replaces B with A⁻¹·B, destroying A. B's rows move with A's, so no pivots need a place.

@@ -6,7 +6,6 @@ namespace {
 
 struct Steps : SolveSteps {
   static constexpr bool screens = true;
-  static constexpr bool scales = true;
   static constexpr bool permutes = true;
 };
 

@@ -22,14 +22,11 @@ struct SolveWorker {
       if (is_new) factored = prepare_to_solve(factors, pivots, diagonal);
       Integers<T> info = factored.info;
       right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {
-        const Scaled<Lanes<T>> given = survey<Arithmetic::sums>(x);
-        info = first_of(given.info, info);
-        // If A was scaled down, B follows it, or the scaled solution would be the larger.
-        const auto exponent = select(factored.exponent > 0, factored.exponent, given.exponent);
-        scale(x, -exponent);
-        permute(factors, pivots, false, x);
-        substitute_lu(factors, diagonal, x);
-        scale(x, exponent - factored.exponent);
+        const Integers<T> verdict_on_b = solve_in_range(x, factored.exponent, [&] {
+          permute(factors, pivots, false, x);
+          substitute_lu(factors, diagonal, x);
+        });
+        info = first_of(verdict_on_b, info);
       });
       right_hand_sides.blank_flagged(group, info);
       store_integers(problem.info, group, info);

@@ -26,9 +26,11 @@ struct SpdSolveWorker {
       }
       Integers<T> info = factor_info;
       right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {
-        info = first_of(screen(x), info);
-        solve_lower(l, diagonal, x);
-        solve_lower_adjoint(l, diagonal, x);
+        const Integers<T> verdict_on_b = solve_in_range(x, Integers<T>(0), [&] {
+          solve_lower(l, diagonal, x);
+          solve_lower_adjoint(l, diagonal, x);
+        });
+        info = first_of(verdict_on_b, info);
       });
       right_hand_sides.blank_flagged(group, info);
       store_integers(problem.info, group, info);

@@ -87,6 +87,44 @@ TEMPLATE_LIST_TEST_CASE("solve pivots, and stays in range", "[solve]", Scalars) 
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("solve and spd_solve keep each column of B in range", "[solve][spd_solve]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(solve, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  const bool by_cholesky = GENERATE(false, true);
+  const Real huge = precision.is_single ? 0x1p126L : 0x1p1022L;
+  const Real tiny = 16 / huge / 3;
+  const Dense laplacian{{2, -1}, {-1, 2}};
+  struct Case {
+    Dense a;
+    Dense x;
+  };
+  const std::vector<Case> cases{
+      // The terms of A·X overflow, though they cancel to a B that is in range.
+      {Number(huge / 1024) * Dense{{1, 1}, {1, 1 + 0x1p-12L}}, Dense::column({-0x1p13L, 0x1p13L})},
+      {Number(huge) * laplacian, Dense::column({3, 3})},
+      // At the first column's scale the second would vanish.
+      {laplacian, {{3 * huge, tiny}, {3 * huge, tiny}}}};
+  for (const int n : kernel_orders(exec)) {
+    for (const Case& given : cases) {
+      CAPTURE(n, given.a, by_cholesky);
+      const int k = given.x.cols();
+      const DeviceBatch<TestType> a({given.a.embedded(n, n, 1)});
+      const DeviceBatch<TestType> x({precision.round((given.a * given.x).embedded(n, k))});
+      const InfoBatch info(1);
+      if (by_cholesky) {
+        spd_solve(exec, a.matrices(), x.matrices(), x.matrices(), info.scalars());
+      } else {
+        solve(exec, a.matrices(), x.matrices(), x.matrices(), info.scalars());
+      }
+      CHECK(info.all_zero());
+      for (int j = 0; j < k; ++j) {
+        CHECK(precision.agree(x.read()[0].block(n - 2, j, 2, 1), given.x.block(0, j, 2, 1)));
+      }
+    }
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("solve flags bad systems and no others", "[solve]", Scalars) {
   SHOAL_EACH_PATH_OF(solve, exec);
   const int k = many_columns(exec);

@@ -209,8 +209,8 @@ class Columns {
       return false;
     }
     const Verdict verdict = verdicts_.data()[matrix_of(member)];
-    if constexpr (Steps::scales) {
-      const int removed = exponent_for_right_side(largest, verdict);
+    if constexpr (Steps::screens) {
+      const int removed = exponent_for_column(largest, verdict);
       scale_column(work, -removed);
       exponent = removed - verdict.exponent;
     }
@@ -219,7 +219,7 @@ class Columns {
 
   SHOAL_DEVICE void finish_column(int member, int column, const int* origins, int exponent) const {
     const SharedMatrix<T> work = work_.matrix(member).from(0, column);
-    if constexpr (Steps::scales) scale_column(work, exponent);
+    if constexpr (Steps::screens) scale_column(work, exponent);
     if (Steps::permutes && permutes_last_) {
       for (int i = 0; i < order(); ++i) x_.tile.matrix(member).set(origins[i], column, work(i, 0));
     }

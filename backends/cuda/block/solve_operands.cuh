@@ -8,11 +8,9 @@ namespace shoal::detail::cuda {
 /// What a solve does to a right-hand side besides substituting. An operation overrides those that
 /// it needs.
 struct SolveSteps {
-  /// Looks for non-finite entries, and writes `info`.
+  /// Looks for non-finite entries, scales each column into range, and writes `info`.
   static constexpr bool screens = false;
-  /// Follows the scaling of the matrix.
-  static constexpr bool scales = false;
-  /// Follows the exchanges of its rows.
+  /// Follows the exchanges of the matrix's rows.
   static constexpr bool permutes = false;
 };
 
@@ -30,11 +28,11 @@ struct SolveOperands {
   bool permutes_last = false;
 };
 
-/// The power of two to remove from a right-hand side of this size. If A was scaled down, B follows
-/// it, or the scaled solution would be the larger.
+/// The power of two to remove from a right-hand side of this size.
 template <class Real>
-SHOAL_DEVICE int exponent_for_right_side(SizeKey<Real> largest, const Verdict& verdict) {
-  return verdict.exponent > 0 ? verdict.exponent : largest.excess_exponent();
+SHOAL_DEVICE int exponent_for_column(SizeKey<Real> largest, const Verdict& verdict) {
+  return exponent_for_right_side(largest.template excess_exponent<Arithmetic::substitution>(),
+                                 verdict.exponent);
 }
 
 }  // namespace shoal::detail::cuda

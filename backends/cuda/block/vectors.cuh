@@ -49,7 +49,7 @@ class Vectors {
       const int rows = member < group.size ? n : 0;
       const SizeKey<Real> largest = gather(group.start_of(b_, member), rows, origins, x);
       const int removed =
-          Steps::scales && largest.is_finite() ? exponent_for_right_side(largest, verdict) : 0;
+          Steps::screens && largest.is_finite() ? exponent_for_column(largest, verdict) : 0;
       scale(x, -removed);
       sweeps(factors.own(),
              [&]<Direction Way>(Toward<Way>, const auto& triangle, bool unit_diagonal) {
@@ -92,7 +92,7 @@ class Vectors {
   }
 
   static SHOAL_DEVICE void scale(Vector& x, int exponent) {
-    if constexpr (Steps::scales) {
+    if constexpr (Steps::screens) {
       SHOAL_UNROLL
       for (T& entry : x.entries) entry = entry * power_of_two<Real>(exponent);
     }

@@ -36,10 +36,11 @@ struct SizeKey {
 
   SHOAL_DEVICE bool is_finite() const { return key < exponent_bits; }
 
-  /// The power of two that elimination should remove from numbers up to this size.
+  /// The power of two to remove from numbers up to this size.
+  template <Arithmetic Kind = Arithmetic::sums>
   SHOAL_DEVICE int excess_exponent() const {
     // The key of a tiny subnormal double is zero, too.
-    return exponent_to_remove<Arithmetic::sums>(SizeKey{larger(key, 1)}.value());
+    return exponent_to_remove<Kind>(SizeKey{larger(key, 1)}.value());
   }
 
   /// The e for which this size times 2^−e lies in [1/2, 1), or is less for a tiny subnormal double.

@@ -118,4 +118,22 @@ SHOAL_INLINE Scaled<Value> bring_into_range(const Matrix<Value>& a, Part part = 
   return found;
 }
 
+/// Screens up to a block of right-hand sides, calls `substitute()`, and returns the verdict on
+/// them. Each column has its own scale, since a huge one's would flush a tiny one.
+template <class Value, class Substitute>
+SHOAL_INLINE Integers<Value> solve_in_range(const Matrix<Value>& x, Integers<Value> matrix_exponent,
+                                            const Substitute& substitute) {
+  Integers<Value> info = 0;
+  Integers<Value> removed[column_block];
+  for (Index j = 0; j < x.cols; ++j) {
+    const Scaled<Value> given = survey<Arithmetic::substitution>(x.column(j));
+    info = first_of(info, given.info);
+    removed[j] = exponent_for_right_side(given.exponent, matrix_exponent);
+    scale(x.column(j), -removed[j]);
+  }
+  substitute();
+  for (Index j = 0; j < x.cols; ++j) scale(x.column(j), removed[j] - matrix_exponent);
+  return info;
+}
+
 }  // namespace shoal::detail::openmp
