@@ -38,6 +38,8 @@ float __int_as_float(int bits);
 int __double2hiint(double x);
 long long __double_as_longlong(double x);
 double __hiloint2double(int high, int low);
+float __fadd_rn(float a, float b);
+double __dadd_rn(double a, double b);
 float rsqrtf(float x);
 using std::copysign;
 using std::fma;

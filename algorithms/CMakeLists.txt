@@ -7,6 +7,8 @@ add_library(shoal
   det.cpp
   dot.cpp
   eigh.cpp
+  einsum.cpp
+  einsum_loops.cpp
   fill_random.cpp
   gemm.cpp
   gram.cpp
@@ -18,6 +20,7 @@ add_library(shoal
   norm.cpp
   pinv.cpp
   qr.cpp
+  softmax.cpp
   solve.cpp
   solve_triangular.cpp
   spd_solve.cpp

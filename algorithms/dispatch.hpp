@@ -2,11 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include <shoal/algorithms/backends.hpp>
 #include <shoal/algorithms/run.hpp>
-#include <shoal/core/error.hpp>
+#include <shoal/core/kokkos/runtime.hpp>
 
 namespace shoal::detail {
 
@@ -15,22 +14,6 @@ namespace shoal::detail {
 template <class Problem>
 struct PortableKernel;
 
-/// Shows a call to Kokkos Tools, which cannot see the backends' own launches.
-class ProfilingRegion {
- public:
-  explicit ProfilingRegion(const char* label) : active_(Kokkos::Profiling::profileLibraryLoaded()) {
-    if (active_) Kokkos::Profiling::pushRegion(label);
-  }
-  ~ProfilingRegion() {
-    if (active_) Kokkos::Profiling::popRegion();
-  }
-  ProfilingRegion(const ProfilingRegion&) = delete;
-  ProfilingRegion& operator=(const ProfilingRegion&) = delete;
-
- private:
-  bool active_;
-};
-
 template <class Space, class Problem>
 concept HasFastPath = requires(const Launch<Space>& launch, const Problem& problem) {
   try_run(queue_for(launch), problem);
@@ -38,9 +21,7 @@ concept HasFastPath = requires(const Launch<Space>& launch, const Problem& probl
 
 template <class Space, class Problem>
 Kernel run(const Launch<Space>& launch, const Problem& problem) {
-  if (!Kokkos::is_initialized()) {
-    throw Error(std::string(problem.label) + ": Kokkos is not initialised.");
-  }
+  require_kokkos(problem.label);
   if (!problem.has_work()) return {};
 
   const ProfilingRegion region(problem.label);

@@ -9,6 +9,7 @@
 #include <shoal/algorithms/det.hpp>
 #include <shoal/algorithms/dot.hpp>
 #include <shoal/algorithms/eigh.hpp>
+#include <shoal/algorithms/einsum.hpp>
 #include <shoal/algorithms/fill_random.hpp>
 #include <shoal/algorithms/gemm.hpp>
 #include <shoal/algorithms/gemv.hpp>
@@ -22,6 +23,7 @@
 #include <shoal/algorithms/outer.hpp>
 #include <shoal/algorithms/pinv.hpp>
 #include <shoal/algorithms/qr.hpp>
+#include <shoal/algorithms/softmax.hpp>
 #include <shoal/algorithms/solve.hpp>
 #include <shoal/algorithms/solve_triangular.hpp>
 #include <shoal/algorithms/spd_solve.hpp>

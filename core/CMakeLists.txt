@@ -1,5 +1,7 @@
 add_library(shoal_core OBJECT
   call.cpp
+  checks.cpp
+  numbered_operands.cpp
   overlap.cpp
   apply_q.cpp
   cholesky.cpp
@@ -9,6 +11,11 @@ add_library(shoal_core OBJECT
   det.cpp
   dot.cpp
   eigh.cpp
+  einsum.cpp
+  einsum/expression.cpp
+  einsum/lowering.cpp
+  einsum/order.cpp
+  einsum/plan.cpp
   fill_random.cpp
   gemm.cpp
   gemv.cpp
@@ -17,11 +24,13 @@ add_library(shoal_core OBJECT
   lstsq.cpp
   lu.cpp
   lu_solve.cpp
+  map.cpp
   matrix_rank.cpp
   norm.cpp
   outer.cpp
   pinv.cpp
   qr.cpp
+  softmax.cpp
   solve.cpp
   solve_triangular.cpp
   spd_solve.cpp

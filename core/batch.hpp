@@ -16,6 +16,9 @@ struct Group {
   int size;
 };
 
+/// A first batch dimension shorter than this leaves SIMD lanes and CUDA threads idle.
+inline constexpr Index extent_that_fills_groups = 32;
+
 /// The batch of a call, fastest dimension first. Dimensions that every operand steps through
 /// evenly are merged, so most batches have one, and the others have extent 1.
 struct BatchShape {

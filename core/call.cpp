@@ -3,16 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <shoal/core/error.hpp>
-
 namespace shoal::detail {
 namespace {
-
-/// Far beyond any memory, and low enough that sums of offsets cannot overflow.
-constexpr double max_offset = 0x1p58;
-
-/// A first batch dimension shorter than this leaves SIMD lanes and CUDA threads idle.
-constexpr Index extent_that_fills_groups = 32;
 
 /// Leaves a loop over an int room for its last step.
 constexpr Index max_factored_extent = Index{1} << 30;
@@ -24,14 +16,6 @@ std::string format_item(Holds holds, Index rows, Index cols) {
 
 }  // namespace
 
-std::string format_extents(const ArrayLayout& layout) {
-  std::string text = "(";
-  for (int d = 0; d < layout.rank; ++d) {
-    text += (d > 0 ? ", " : "") + std::to_string(layout.dimensions[d].extent);
-  }
-  return text + ")";
-}
-
 Call::Call(const char* label, std::initializer_list<const Operand*> operands, const char* hint,
            BatchOrder order)
     : label_(label), hint_(hint), result_(*operands.begin()) {
@@ -39,22 +23,13 @@ Call::Call(const char* label, std::initializer_list<const Operand*> operands, co
     operands_.at(operand_count_++) = operand;
     if (operand->written && !result_->written) result_ = operand;
   }
-  for (const Operand* operand : *this) check_layout(*operand);
+  checks().require_addressable();
   for (const Operand* operand : *this) check_batch(*operand);
-  for (const Operand* operand : *this) {
-    if (operand->written) check_memory(*operand);
-  }
+  checks().require_separate_outputs();
   plan_batch(order);
 }
 
-void Call::fail(const std::string& cause) const {
-  std::string message = std::string(label_) + ": " + cause + ". Extents: ";
-  for (const Operand* operand : *this) {
-    if (operand != operands_.front()) message += ", ";
-    message += std::string(operand->name) + " " + format_extents(operand->layout());
-  }
-  throw InvalidArgument(message + ".");
-}
+void Call::fail(const std::string& cause) const { checks().fail(cause); }
 
 void Call::fail_on_shape(const std::string& cause) const { fail(cause + hint_); }
 
@@ -88,24 +63,6 @@ void Call::require_valid(const RankRule& rule, const Operand& matrix) const {
   require_int_extents(matrix);
 }
 
-void Call::check_layout(const Operand& operand) const {
-  const ArrayLayout& layout = operand.layout();
-  double elements = 1;
-  double span = 0;
-  for (int d = 0; d < layout.rank; ++d) {
-    const auto [extent, stride] = layout.from_last(d);
-    if (extent < 0) fail(std::string(operand.name) + " has a negative extent");
-    elements *= static_cast<double>(std::max<Index>(extent, 1));
-    span += static_cast<double>(extent) * std::abs(static_cast<double>(stride));
-  }
-  if (std::max(elements, span * static_cast<double>(operand.footprint.element_size)) > max_offset) {
-    fail(std::string(operand.name) + " has extents or strides too large to address");
-  }
-  if (operand.footprint.data == nullptr && !layout.empty()) {
-    fail(std::string(operand.name) + " has no memory (its pointer is null)");
-  }
-}
-
 void Call::check_batch(const Operand& operand) const {
   for (int d = 0; d < max_batch_rank; ++d) {
     const Index extent = operand.batch(d).extent;
@@ -115,21 +72,6 @@ void Call::check_batch(const Operand& operand) const {
     fail_on_shape(std::string(operand.name) + " has a batch extent of " + std::to_string(extent) +
                   " where " + result_->name + " has " + std::to_string(wanted) +
                   (broadcast_output ? ", and an output cannot be broadcast" : ""));
-  }
-}
-
-void Call::check_memory(const Operand& output) const {
-  if (provably_overlaps_itself(output.layout())) {
-    fail(std::string("the strides of the output ") + output.name +
-         " make some of its entries share memory");
-  }
-  for (const Operand* other : *this) {
-    if (other == &output || !provably_overlap(output.footprint, other->footprint)) continue;
-    const bool replaceable = other == output.may_replace;
-    const int free_extent = output.replaces_leading_rows ? output.item_rank() - 1 : no_dimension;
-    if (replaceable && same_elements(output.footprint, other->footprint, free_extent)) continue;
-    fail(std::string("the output ") + output.name + " overlaps " + other->name +
-         (replaceable ? "; to work in place, pass the same View for both" : ""));
   }
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include <shoal/core/batch.hpp>
+#include <shoal/core/checks.hpp>
 #include <shoal/core/coefficient.hpp>
-#include <shoal/core/operand.hpp>
 #include <shoal/core/rank.hpp>
 
 namespace shoal::detail {
@@ -71,16 +71,15 @@ class Call {
  private:
   static constexpr int max_operands = 8;
 
-  void check_layout(const Operand& operand) const;
+  [[nodiscard]] Checks checks() const { return {label_, {begin(), end()}}; }
   void check_batch(const Operand& operand) const;
-  void check_memory(const Operand& output) const;
 
   void plan_batch(BatchOrder order);
   [[nodiscard]] bool is_faster(int dimension, int other) const;
   [[nodiscard]] bool continues(int outer, int inner, Index inner_extent) const;
 
-  [[nodiscard]] auto begin() const { return operands_.begin(); }
-  [[nodiscard]] auto end() const { return operands_.begin() + operand_count_; }
+  [[nodiscard]] const Operand* const* begin() const { return operands_.data(); }
+  [[nodiscard]] const Operand* const* end() const { return begin() + operand_count_; }
 
   const char* label_;
   const char* hint_;
@@ -94,8 +93,5 @@ class Call {
   /// For each dimension of batch_, the operands' batch dimension that gives its stride.
   std::array<int, max_batch_rank> source_of_{};
 };
-
-/// "(2, 3, 3)"
-std::string format_extents(const ArrayLayout& layout);
 
 }  // namespace shoal::detail

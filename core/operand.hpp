@@ -17,6 +17,8 @@ struct Operand {
   const Operand* may_replace;
   /// Either of the two may also be the leading rows of the other.
   bool replaces_leading_rows = false;
+  /// For an operation that reads each entry of its inputs before it writes that of an output.
+  bool replaces_any_input = false;
 
   [[nodiscard]] const ArrayLayout& layout() const { return *footprint.layout; }
 

@@ -42,16 +42,20 @@ set(shoal_test_sources
   operations/copy.cpp
   operations/det.cpp
   operations/eigh.cpp
+  operations/einsum.cpp
   operations/fill_random.cpp
   operations/gemm.cpp
+  operations/half.cpp
   operations/inv.cpp
   operations/lstsq.cpp
   operations/lu.cpp
   operations/lu_solve.cpp
+  operations/map.cpp
   operations/norm.cpp
   operations/pinv.cpp
   operations/products.cpp
   operations/qr.cpp
+  operations/softmax.cpp
   operations/solve.cpp
   operations/solve_triangular.cpp
   operations/spd_solve.cpp

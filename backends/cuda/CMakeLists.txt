@@ -15,6 +15,7 @@ add_library(shoal_cuda OBJECT
   pinv.cu
   qr.cu
   qr_compact.cu
+  softmax.cu
   solve.cu
   solve_triangular.cu
   spd_solve.cu

@@ -19,6 +19,7 @@
 #include <shoal/core/lu_solve.hpp>
 #include <shoal/core/pinv.hpp>
 #include <shoal/core/qr.hpp>
+#include <shoal/core/softmax.hpp>
 #include <shoal/core/solve.hpp>
 #include <shoal/core/solve_triangular.hpp>
 #include <shoal/core/spd_solve.hpp>
@@ -62,6 +63,10 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const QrProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SoftmaxProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const SoftmaxBackwardProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem);
 template <class T>

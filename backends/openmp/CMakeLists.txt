@@ -26,6 +26,7 @@ add_library(shoal_openmp OBJECT
   matrix/tiles.cpp
   pinv.cpp
   qr.cpp
+  softmax.cpp
   solve.cpp
   solve_triangular.cpp
   spd_solve.cpp

@@ -18,6 +18,7 @@ enum class Misuse {
   not_an_operand,
   unreachable,
   unknown_scalar,
+  unknown_real,
   disabled_scalar,
   mixed_scalars,
   not_real_part,
@@ -26,6 +27,8 @@ enum class Misuse {
   read_only_output,
   too_few_dimensions,
   too_many_dimensions,
+  too_few_operands,
+  wrong_functor,
 };
 
 template <Misuse Found>
@@ -38,6 +41,8 @@ Kernel reject() {
                 "shoal: an operand is in memory that this execution space cannot reach");
   static_assert(Found != Misuse::unknown_scalar,
                 "shoal: the scalar type must be float, double, or a complex of either");
+  static_assert(Found != Misuse::unknown_real,
+                "shoal: the scalar type must be float, double, float16 or bfloat16");
   static_assert(Found != Misuse::disabled_scalar,
                 "shoal: this scalar type was left out of SHOAL_SCALARS when Shoal was built");
   static_assert(Found != Misuse::mixed_scalars,
@@ -53,11 +58,23 @@ Kernel reject() {
                 "shoal: an operand has too few dimensions: matrices need two, and vectors one");
   static_assert(Found != Misuse::too_many_dimensions,
                 "shoal: an operand may have at most four batch dimensions");
+  static_assert(Found != Misuse::too_few_operands,
+                "shoal: this call lacks an operand: its inputs come first, and then its output");
+  static_assert(Found != Misuse::wrong_functor,
+                "shoal: the functor must take an entry of each input, and then either return the "
+                "output's or take a reference to that of each of shoal::outputs");
   return {};
 }
 
 /// The type of an operand's entries, given the scalar type of the call.
-enum class Entries { scalar, real, integer };
+enum class Entries {
+  scalar,
+  /// The call's scalar type too, but that must be real, and may have 16 bits.
+  real_scalar,
+  real,
+  integer,
+  any,
+};
 
 /// One parameter of an operation: the argument's type, and what the operation does with it.
 template <class Argument, Holds Items, Entries Kind, bool Written>
@@ -96,8 +113,9 @@ constexpr Misuse misuse_of_parameter() {
     if (!std::is_same_v<Scalar, int>) return Misuse::not_int;
   } else if (P::entries == Entries::real) {
     if (!std::is_same_v<Scalar, RealOf<CallScalar>>) return Misuse::not_real_part;
-  } else {
-    if (!is_known_scalar<Scalar>) return Misuse::unknown_scalar;
+  } else if (P::entries != Entries::any) {
+    if (P::entries == Entries::scalar && !is_known_scalar<Scalar>) return Misuse::unknown_scalar;
+    if (P::entries == Entries::real_scalar && !is_known_real<Scalar>) return Misuse::unknown_real;
     if (!std::is_same_v<Scalar, CallScalar>) return Misuse::mixed_scalars;
     if (!is_enabled_scalar<Scalar>) return Misuse::disabled_scalar;
   }

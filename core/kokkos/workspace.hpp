@@ -9,14 +9,13 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <shoal/core/workspace_limit.hpp>
+
 #ifdef KOKKOS_ENABLE_CUDA
 #include <shoal/core/cuda_runtime.hpp>
 #endif
 
 namespace shoal::detail {
-
-/// A call takes no more than this, unless a single matrix does.
-inline constexpr std::size_t max_workspace_bytes = std::size_t{256} << 20;
 
 inline constexpr const char* workspace_label = "shoal::workspace";
 

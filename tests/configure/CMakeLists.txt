@@ -9,7 +9,7 @@ function(shoal_refusal_test name fix)
                        PASS_REGULAR_EXPRESSION "CMake Error.*${fix}" LABELS build)
 endfunction()
 
-shoal_refusal_test(unknown_scalar "SHOAL_SCALARS=f64,c128" -DSHOAL_SCALARS=f64,f16)
+shoal_refusal_test(unknown_scalar "SHOAL_SCALARS=f64,c128" -DSHOAL_SCALARS=f64,f128)
 shoal_refusal_test(unknown_isa "baseline" -DSHOAL_HOST_ISA=mmx)
 shoal_refusal_test(benchmarks_without_command "SHOAL_ENABLE_COMMAND=ON"
                    -DSHOAL_ENABLE_BENCHMARKS=ON -DSHOAL_ENABLE_COMMAND=OFF)

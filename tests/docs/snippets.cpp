@@ -3,6 +3,7 @@
 #include <exception>
 #include <iostream>
 
+#include <shoal/map.hpp>
 #include <shoal/shoal.hpp>
 #include <shoal/team.hpp>
 

@@ -1,6 +1,7 @@
 // Each block is compiled alone, and must fail with the sentence in its comment and no other error.
 // With none of them chosen, the file compiles.
 
+#include <shoal/map.hpp>
 #include <shoal/shoal.hpp>
 
 /// Memory that no execution space can reach.
@@ -39,5 +40,11 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   shoal::norm(exec, a, c);
 #elif defined(TRANSPOSED_VECTOR)      // transpose and adjoint need at least two dimensions
   shoal::transpose(info);
+#elif defined(COMPLEX_SOFTMAX)        // the scalar type must be float, double, float16 or bfloat16
+  shoal::softmax(exec, Kokkos::View<Kokkos::complex<double>*>(), c);
+#elif defined(EINSUM_WITHOUT_OUTPUT)  // this call lacks an operand
+  shoal::einsum(exec, "bii", a);
+#elif defined(WRONG_FUNCTOR)          // the functor must take an entry of each input
+  shoal::map(exec, std::plus<double>(), a, c);
 #endif
 }

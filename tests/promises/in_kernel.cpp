@@ -275,13 +275,15 @@ void require_same_as_batched() {
                           ? Teams{{0, 0}, {std::min(Exec().concurrency(), 3), 1}}
                           : Teams{{0, 0}, {64, 1}, {4, 8}, {3, 32}};
   const auto operations = every_operation<T>();
-  REQUIRE(operations.size() == static_cast<std::size_t>(Call::svdvals) + 1);
+  // The operations on whole arrays come last, and have no form for one matrix.
+  constexpr std::size_t call_count = static_cast<std::size_t>(Call::svdvals) + 1;
+  REQUIRE(operations.at(call_count).name == "einsum");
 
   for (const int n : {1, 4, 19}) {
     Matrices a = batch_of(3, [&](int) { return generate.positive_definite(n, 10); });
     a[1] = Dense(n, n, nan);
     const Matrices b = generate.general(3, n, n);
-    for (std::size_t number = 0; number < operations.size(); ++number) {
+    for (std::size_t number = 0; number < call_count; ++number) {
       const auto call = static_cast<Call>(number);
       const Operands<T> batched(a, b);
       operations[number].call(on(Path::portable), batched);

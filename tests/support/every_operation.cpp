@@ -17,7 +17,7 @@ std::vector<Operation<T>> every_operation() {
   constexpr FastOrders pseudo_inverses{.openmp = 128, .cuda = 128, .matrices_on_chip = 2};
   constexpr FastOrders copies{.openmp = 128, .cuda = any_order};
   constexpr FastOrders none;
-  return {
+  std::vector<Operation<T>> operations{
       SHOAL_OPERATION(gemm, products, o.a.matrices(), o.b.matrices(), o.result.matrices(),
                       {.alpha = 0.3}),
       SHOAL_OPERATION(cholesky, direct, o.a.matrices(), o.result.matrices(), o.info.scalars()),
@@ -61,7 +61,16 @@ std::vector<Operation<T>> every_operation() {
       SHOAL_OPERATION(svd, orthogonal, o.a.matrices(), o.result.matrices(), o.reals.vectors(),
                       o.second.matrices(), o.info.scalars()),
       SHOAL_OPERATION(svdvals, orthogonal, o.a.matrices(), o.reals.vectors(), o.info.scalars()),
+      SHOAL_OPERATION(einsum, products, "...ji,...jk->...ik", o.a.matrices(), o.b.matrices(),
+                      o.result.matrices()),
   };
+  if constexpr (std::is_floating_point_v<T>) {
+    constexpr FastOrders rows{.openmp = any_order, .cuda = any_order};
+    operations.push_back(SHOAL_OPERATION(softmax, rows, o.b.matrices(), o.result.matrices()));
+    operations.push_back(SHOAL_OPERATION(log_softmax_backward, rows, o.a.matrices(), o.b.matrices(),
+                                         o.result.matrices()));
+  }
+  return operations;
 }
 
 #if SHOAL_ENABLE_F32

@@ -9,6 +9,8 @@
 
 namespace shoal::test {
 
+inline constexpr unsigned char spoiling_byte = 0x7e;
+
 template <class T>
 class FlatArray {
  public:
@@ -27,7 +29,7 @@ class FlatArray {
     // In pieces, since Kokkos may count the entries in 32 bits.
     constexpr std::size_t piece = std::size_t{1} << 30;
     for (std::size_t first = 0; first < bytes_.size(); first += piece) {
-      Kokkos::deep_copy(part(first, std::min(piece, bytes_.size() - first)), 0x7e);
+      Kokkos::deep_copy(part(first, std::min(piece, bytes_.size() - first)), spoiling_byte);
     }
   }
 
@@ -40,6 +42,12 @@ class FlatArray {
     return values;
   }
   [[nodiscard]] std::vector<T> read() const { return read(0, size_); }
+
+  void write(const std::vector<T>& values) const {
+    const Kokkos::View<const unsigned char*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> host(
+        reinterpret_cast<const unsigned char*>(values.data()), values.size() * sizeof(T));
+    Kokkos::deep_copy(part(0, host.size()), host);
+  }
 
  private:
   using Bytes = Kokkos::View<unsigned char*, Exec>;
