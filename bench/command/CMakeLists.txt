@@ -7,6 +7,7 @@ endif()
 # Everything that can do without Kokkos, and so without nvcc.
 add_library(shoal_command_host OBJECT
   determinant.cpp
+  einsum.cpp
   host_memory.cpp
   info.cpp
   job.cpp

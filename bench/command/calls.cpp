@@ -12,6 +12,7 @@
 
 #include <shoal/shoal.hpp>
 
+#include "command/einsum.hpp"
 #include "command/operations/all.hpp"
 
 namespace shoal::command {
@@ -33,7 +34,7 @@ class PlacedOperands {
         copies_.emplace_back(
             Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("shoal::command::operand")),
             job.operands[i].data.bytes());
-        if (i < job.operation->input_count()) Kokkos::deep_copy(space, copies_[i], host_bytes(i));
+        if (i < job.input_count()) Kokkos::deep_copy(space, copies_[i], host_bytes(i));
       }
     }
   }
@@ -50,12 +51,15 @@ class PlacedOperands {
       extents[d] = layout.extents[d];
       strides[d] = layout.strides[d];
     }
-    char* const data = on_host ? host_data(Place) : copies_[Place].data();
-    return shoal::strided<Space>(reinterpret_cast<Value*>(data), extents, strides);
+    return shoal::strided<Space>(reinterpret_cast<Value*>(data(Place)), extents, strides);
+  }
+
+  [[nodiscard]] char* data(std::size_t place) const {
+    return on_host ? host_data(place) : copies_[place].data();
   }
 
   void fetch_results() const {
-    for (std::size_t i = job_.operation->input_count(); i < copies_.size(); ++i) {
+    for (std::size_t i = job_.input_count(); i < copies_.size(); ++i) {
       Kokkos::deep_copy(space_, host_bytes(i), copies_[i]);
     }
     space_.fence();
@@ -91,6 +95,11 @@ struct Dispatcher {
   template <class... Definitions>
   void call_any(DefinitionList<Definitions...> /*list*/) {
     (call_if_chosen<Definitions>(std::make_index_sequence<Definitions::parameters.size()>()), ...);
+    if (!job.operation->takes_subscripts) return;
+    call_einsum_if_in<Scalar::f32>();
+    call_einsum_if_in<Scalar::f64>();
+    call_einsum_if_in<Scalar::c64>();
+    call_einsum_if_in<Scalar::c128>();
   }
 
   template <class Definition, class Places>
@@ -104,10 +113,24 @@ struct Dispatcher {
 
   template <class Definition, Scalar Working, std::size_t... Places>
   void call_if_in(std::index_sequence<Places...> /*places*/) {
-    if constexpr (traits_of(Working).built) {
+    if constexpr (traits_of(Working).built && !(is_real_only<Definition> && is_complex(Working))) {
       if (job.scalar != Working) return;
       kernel = Definition::call(launch, job.flags,
                                 operands.template get<Definition, Working, Places>()...);
+    }
+  }
+
+  /// The public call needs the ranks and the number of operands at compile time.
+  template <Scalar Working>
+  void call_einsum_if_in() {
+    if constexpr (traits_of(Working).built) {
+      if (job.scalar != Working) return;
+      std::vector<detail::AnyArray> arrays;
+      for (std::size_t i = 0; i < job.operands.size(); ++i) {
+        arrays.push_back(einsum_array(job.operands[i], operands.data(i)));
+      }
+      kernel = detail::run_einsum<detail::KernelScalar<TypeOf<Working>>>(
+          launch, *detail::make_einsum_plan(job.subscripts, arrays), arrays);
     }
   }
 };

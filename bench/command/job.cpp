@@ -5,18 +5,23 @@
 #include <map>
 #include <utility>
 
+#include "command/einsum.hpp"
 #include "command/failure.hpp"
 #include "command/text.hpp"
 
 namespace shoal::command {
 namespace {
 
-Scalar working_scalar(std::span<const npy::Reader> files) {
+Scalar working_scalar(const Operation& operation, std::span<const npy::Reader> files) {
   Scalar scalar = Scalar::f32;
   std::vector<std::string> paths;
   for (const npy::Reader& file : files) {
     scalar = promote(scalar, file.header().dtype.working_scalar);
     paths.push_back(file.path());
+    if (operation.real_only && is_complex(scalar)) {
+      throw Failure(
+          concat(file.path(), ": it is complex, but ", operation.name, " takes real numbers"));
+    }
   }
   const ScalarTraits traits = traits_of(scalar);
   if (!traits.built) {
@@ -48,10 +53,7 @@ class ShapeMatcher {
   [[nodiscard]] Shape result_shape(const Parameter& parameter) const {
     Shape shape = batch_;
     for (const char axis : axes_of(parameter)) shape.push_back(extents_.at(axis));
-    if (!is_addressable(shape)) {
-      throw Failure(concat("the result ", parameter.name, " would have shape ", format_tuple(shape),
-                           ", which is too large for any memory: ", describe_shapes(files_)));
-    }
+    require_addressable(parameter.name, shape, files_);
     return shape;
   }
 
@@ -154,9 +156,22 @@ Shape Job::coordinates(Index place) const {
   return found;
 }
 
-Job plan_job(const Operation& operation, Flags flags, std::span<const npy::Reader> files) {
+void require_addressable(std::string_view name, const Shape& shape,
+                         std::span<const npy::Reader> files) {
+  if (is_addressable(shape)) return;
+  throw Failure(concat("the result ", name, " would have shape ", format_tuple(shape),
+                       ", which is too large for any memory: ", describe_shapes(files)));
+}
+
+Job plan_job(const Operation& operation, Flags flags, const std::string& subscripts,
+             std::span<const npy::Reader> files) {
+  if (operation.takes_subscripts) {
+    const Scalar scalar = working_scalar(operation, files);
+    return {&operation, flags, scalar, {}, plan_einsum_operands(subscripts, scalar, files),
+            subscripts};
+  }
   const ShapeMatcher matcher(operation, flags, files);
-  Job job{&operation, flags, working_scalar(files), matcher.batch(), {}};
+  Job job{&operation, flags, working_scalar(operation, files), matcher.batch(), {}};
   for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
     const Parameter& parameter = operation.parameters[i];
     const bool is_input = !parameter.is_result;

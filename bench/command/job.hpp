@@ -17,7 +17,12 @@ struct Job {
   Flags flags;
   Scalar scalar = Scalar::f64;
   Shape batch;                    ///< After broadcasting.
-  std::vector<Operand> operands;  ///< One for each of the operation's parameters.
+  std::vector<Operand> operands;  ///< The inputs, and then the results.
+  std::string subscripts{};       ///< Only for einsum.
+
+  [[nodiscard]] std::size_t input_count() const {
+    return operands.size() - operation->results().size();
+  }
 
   [[nodiscard]] Index matrix_count() const { return static_cast<Index>(count_entries(batch)); }
 
@@ -27,7 +32,12 @@ struct Job {
 
 /// Promotes the scalar types, matches and broadcasts the shapes, and lays out every operand. It
 /// allocates and reads no data. Throws Failure, naming the files, if they do not fit together.
-Job plan_job(const Operation& operation, Flags flags, std::span<const npy::Reader> files);
+Job plan_job(const Operation& operation, Flags flags, const std::string& subscripts,
+             std::span<const npy::Reader> files);
+
+/// Throws Failure if the result of this name would be too large for any memory.
+void require_addressable(std::string_view name, const Shape& shape,
+                         std::span<const npy::Reader> files);
 
 /// As in "a.npy has shape (4, 3, 3), and b.npy has shape (4, 3)".
 std::string describe_shapes(std::span<const npy::Reader> files);

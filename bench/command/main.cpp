@@ -75,6 +75,11 @@ void add_run(CLI::App& app, int& status) {
   command->add_option("--backend", options->backend, "Where to run (default: auto)")
       ->type_name("NAME")
       ->check(CLI::IsMember(backend_names()));
+  const auto store_subscripts = [options](const std::string& text) { options->subscripts = text; };
+  command
+      ->add_option_function<std::string>("--spec", store_subscripts,
+                                         "einsum's subscripts, as in 'bij,bjk->bik'")
+      ->type_name("S");
   for (const FlagSpelling& flag : flag_spellings) add_flag(*command, flag, options->flags);
   command->footer(
       "Operations:\n" + describe_operations() +

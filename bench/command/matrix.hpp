@@ -23,6 +23,21 @@ inline WideReal squared(Wide value) {
   return value.real() * value.real() + value.imag() * value.imag();
 }
 
+inline Wide load_entry(const Operand& operand, Index offset) {
+  switch (operand.scalar) {
+    case Scalar::f32:
+      return operand.data.as<float>()[offset];
+    case Scalar::f64:
+      return operand.data.as<double>()[offset];
+    case Scalar::c64:
+      return operand.data.as<std::complex<float>>()[offset];
+    case Scalar::c128:
+      return operand.data.as<std::complex<double>>()[offset];
+    default:
+      return operand.data.as<int>()[offset];
+  }
+}
+
 /// Copies nothing. A vector is one column, and a scalar is 1×1.
 class Matrix {
  public:
@@ -128,24 +143,8 @@ class Matrix {
   }
 
   [[nodiscard]] Wide stored(Index i, Index j) const {
-    const Wide value = load(offset_ + rows_.offset(i) + cols_.offset(j));
+    const Wide value = load_entry(*operand_, offset_ + rows_.offset(i) + cols_.offset(j));
     return conjugated_ ? std::conj(value) : value;
-  }
-
-  [[nodiscard]] Wide load(Index offset) const {
-    const Buffer& data = operand_->data;
-    switch (operand_->scalar) {
-      case Scalar::f32:
-        return data.as<float>()[offset];
-      case Scalar::f64:
-        return data.as<double>()[offset];
-      case Scalar::c64:
-        return data.as<std::complex<float>>()[offset];
-      case Scalar::c128:
-        return data.as<std::complex<double>>()[offset];
-      default:
-        return data.as<int>()[offset];
-    }
   }
 
   const Operand* operand_ = nullptr;

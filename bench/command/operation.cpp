@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "command/einsum.hpp"
 #include "command/failure.hpp"
 #include "command/operations/all.hpp"
 #include "command/text.hpp"
@@ -13,16 +14,21 @@ namespace {
 
 template <class Definition, std::size_t... Places>
 constexpr Operation make_operation(std::index_sequence<Places...> /*places*/) {
-  return {Definition::name, Definition::summary, Definition::parameters, Definition::accepted,
+  return {Definition::name,
+          Definition::summary,
+          Definition::parameters,
+          Definition::accepted,
           [](Residual& residual, Flags flags, std::span<const Matrix> matrices) {
             Definition::check(residual, flags, matrices[Places]...);
-          }};
+          },
+          is_real_only<Definition>};
 }
 
 template <class... Definitions>
 constexpr auto make_operations(DefinitionList<Definitions...> /*list*/) {
   return std::array{
-      make_operation<Definitions>(std::make_index_sequence<Definitions::parameters.size()>())...};
+      make_operation<Definitions>(std::make_index_sequence<Definitions::parameters.size()>())...,
+      einsum_operation};
 }
 
 constexpr auto operations = make_operations(AllDefinitions());
@@ -36,7 +42,8 @@ std::vector<std::string_view> names_of(const Range& items) {
 }
 
 std::string synopsis(const Operation& operation) {
-  std::string text = concat(operation.name, " ", join(names_of(operation.inputs()), " "));
+  std::string text = concat(operation.name, operation.takes_subscripts ? " --spec S " : " ",
+                            join(names_of(operation.inputs()), " "));
   for (const FlagSpelling& flag : flag_spellings) {
     if (!(operation.accepted.*flag.field)) continue;
     text += concat(" [", flag.name, flag.value == nullptr ? "]" : " TOL]");
@@ -58,9 +65,14 @@ const Operation& find_operation(std::string_view name) {
       concat("there is no operation '", name, "'. Choose from ", join(names_of(operations))));
 }
 
-void check_usage(const Operation& operation, std::size_t input_count, Flags flags) {
+void check_usage(const Operation& operation, std::size_t input_count, Flags flags,
+                 bool has_subscripts) {
   const std::string usage = concat(". Usage: shoal run ", synopsis(operation), " --out DIR");
-  if (input_count != operation.input_count()) {
+  if (has_subscripts != operation.takes_subscripts) {
+    throw Failure(concat(has_subscripts ? "--spec does not apply to " : "--spec is required by ",
+                         operation.name, usage));
+  }
+  if (!operation.takes_subscripts && input_count != operation.input_count()) {
     const auto wanted = static_cast<Index>(operation.input_count());
     throw Failure(concat(operation.name, " takes ", format_count(wanted, "input", "inputs"),
                          ", not ", input_count, usage));

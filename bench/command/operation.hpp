@@ -20,6 +20,9 @@ struct Operation {
   std::span<const Parameter> parameters;
   Flags accepted;
   void (*check)(Residual&, Flags, std::span<const Matrix>);
+  bool real_only = false;
+  /// Its one input then stands for any number of them.
+  bool takes_subscripts = false;
 
   [[nodiscard]] std::size_t input_count() const;
   [[nodiscard]] std::span<const Parameter> inputs() const {
@@ -34,7 +37,8 @@ struct Operation {
 const Operation& find_operation(std::string_view name);
 
 /// Throws Failure unless the operation takes this many inputs, and these flags.
-void check_usage(const Operation& operation, std::size_t input_count, Flags flags);
+void check_usage(const Operation& operation, std::size_t input_count, Flags flags,
+                 bool has_subscripts);
 
 /// A table of all operations, for the help.
 std::string describe_operations();

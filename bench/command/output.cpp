@@ -156,9 +156,10 @@ std::vector<fs::path> write_results(const fs::path& directory, const Job& job) {
   Transaction transaction(directory);
   transaction.begin();
   std::vector<fs::path> written;
-  for (std::size_t i = job.operation->input_count(); i < job.operands.size(); ++i) {
-    const std::string name = file_name(job.operation->parameters[i]);
-    transaction.stage(name, job.operands[i]);
+  std::size_t place = job.input_count();
+  for (const Parameter& result : job.operation->results()) {
+    const std::string name = file_name(result);
+    transaction.stage(name, job.operands[place++]);
     written.push_back(directory / name);
   }
   transaction.commit();

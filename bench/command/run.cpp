@@ -8,6 +8,7 @@
 
 #include "command/backend_choice.hpp"
 #include "command/calls.hpp"
+#include "command/einsum.hpp"
 #include "command/failure.hpp"
 #include "command/host_memory.hpp"
 #include "command/job.hpp"
@@ -89,9 +90,12 @@ std::string format_seconds(double seconds) {
 
 void print_report(const Job& job, const CallReport& call, const std::string& residual,
                   std::span<const std::filesystem::path> written) {
-  print_row("Operation", concat(job.operation->name, " on ",
-                                format_count(job.matrix_count(), "matrix", "matrices"), " in ",
-                                traits_of(job.scalar).numpy_name));
+  const std::string subject =
+      job.operation->takes_subscripts
+          ? concat("'", job.subscripts, "'")
+          : concat("on ", format_count(job.matrix_count(), "matrix", "matrices"));
+  print_row("Operation",
+            concat(job.operation->name, " ", subject, " in ", traits_of(job.scalar).numpy_name));
   print_row("Backend", concat(to_string(call.kernel.backend), " (on Kokkos::", call.space, ")"));
   print_row("Kernel", call.kernel.name);
   print_row("Time", format_seconds(call.seconds));
@@ -106,14 +110,15 @@ void print_report(const Job& job, const CallReport& call, const std::string& res
 
 int run(const RunOptions& options) {
   const Operation& operation = find_operation(options.operation);
-  check_usage(operation, options.inputs.size(), options.flags);
+  check_usage(operation, options.inputs.size(), options.flags, options.subscripts.has_value());
   const BackendChoice& backend = find_backend(options.backend);
   std::vector<npy::Reader> files = open_inputs(options.inputs);
-  Job job = plan_job(operation, options.flags, files);
+  Job job = plan_job(operation, options.flags, options.subscripts.value_or(""), files);
   check_destination(options.directory, operation);
 
   const CallReport call = compute(job, files, backend);
-  const std::string residual = describe_residual(job);
+  const std::string residual =
+      operation.takes_subscripts ? describe_einsum_residual(job) : describe_residual(job);
   const std::optional<std::string> flagged = describe_flagged(job);
 
   print_report(job, call, residual, write_results(options.directory, job));

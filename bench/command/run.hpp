@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct RunOptions {
   std::string directory;
   std::string backend = "auto";
   Flags flags;
+  std::optional<std::string> subscripts;
 };
 
 /// `shoal run`. Returns the exit status, or throws with nothing written.

@@ -37,13 +37,6 @@ Info info_of(const Job& job) {
   return {std::span(job.operands.back().data.as<int>(), job.matrix_count()), last.breakdown};
 }
 
-/// Steps of this size visit every place once, and any first few are spread over the whole batch.
-Index scattering_step(Index count) {
-  auto step = static_cast<Index>(static_cast<double>(count) / std::numbers::phi);
-  while (std::gcd(step, count) != 1) ++step;
-  return step;
-}
-
 void check_matrix(const Job& job, Index place, Residual& residual) {
   const Shape coordinates = job.coordinates(place);
   std::vector<Matrix> matrices;
@@ -53,6 +46,17 @@ void check_matrix(const Job& job, Index place, Residual& residual) {
 }
 
 }  // namespace
+
+Index scattering_step(Index count) {
+  auto step = static_cast<Index>(static_cast<double>(count) / std::numbers::phi);
+  while (std::gcd(step, count) != 1) ++step;
+  return step;
+}
+
+std::string format_residual(double residual, const std::string& sample) {
+  return concat(std::scientific, std::setprecision(1), residual,
+                sample.empty() ? "" : concat(" (sampled: ", sample, ")"));
+}
 
 std::string describe_residual(const Job& job) {
   const Info info = info_of(job);
@@ -70,20 +74,18 @@ std::string describe_residual(const Job& job) {
     if (info.flags(place)) continue;
     check_matrix(job, place, residual);
     ++checked;
-    if (residual.gave_up()) return "none (too large to check)";
-    if (std::isnan(residual.worst())) {
-      return "not finite (an input or a result holds NaN or infinity)";
-    }
+    if (residual.gave_up()) return residual_too_large;
+    if (std::isnan(residual.worst())) return residual_not_finite;
   }
 
   std::vector<std::string> sample;
   if (residual.skipped_columns()) sample.emplace_back("some columns");
   if (checked < unflagged) sample.push_back(concat(checked, " of ", unflagged, " matrices"));
-  return concat(std::scientific, std::setprecision(1), residual.worst(),
-                sample.empty() ? "" : concat(" (sampled: ", join(sample, " of "), ")"));
+  return format_residual(residual.worst(), join(sample, " of "));
 }
 
 double residual_scratch_bytes(const Job& job) {
+  if (job.operation->takes_subscripts) return 0;
   Index longest = 0;
   for (const Operand& operand : job.operands) {
     if (count_entries(operand.shape) == 0) continue;

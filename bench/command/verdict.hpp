@@ -8,6 +8,16 @@
 
 namespace shoal::command {
 
+inline constexpr const char* residual_too_large = "none (too large to check)";
+inline constexpr const char* residual_not_finite =
+    "not finite (an input or a result holds NaN or infinity)";
+
+/// `sample` says what was checked, and is empty if everything was.
+std::string format_residual(double residual, const std::string& sample);
+
+/// Steps of this size visit every place once, and any first few are spread over all of them.
+Index scattering_step(Index count);
+
 /// The worst residual among the matrices that are not flagged, and how much of the batch it covers.
 std::string describe_residual(const Job& job);
 

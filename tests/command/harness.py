@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -100,9 +101,9 @@ class CommandTest(unittest.TestCase):
         return (g @ adjoint(g) + n * np.eye(n)).astype(dtype)
 
     def save(self, *inputs):
-        """Writes arrays or bytes to a.npy and b.npy, and returns the names. A string is a name."""
+        """Writes arrays or bytes to a.npy, b.npy… and returns the names. A string is a name."""
         names = []
-        for name, content in zip(("a.npy", "b.npy"), inputs):
+        for name, content in zip((f"{letter}.npy" for letter in ascii_lowercase), inputs):
             if isinstance(content, bytes):
                 (self.folder / name).write_bytes(content)
             elif not isinstance(content, str):

@@ -47,6 +47,8 @@ class Usage(CommandTest):
             ("run svd a.npy --out out --rtol 0.1", "--rtol does not apply to svd"),
             ("run lstsq a.npy a.npy --out out --hermitian", "lstsq A B [--rtol TOL] [--atol TOL]"),
             ("run pinv a.npy --out out --atol", "--atol"),
+            ("run einsum a.npy --out out", "Usage: shoal run einsum --spec S A... --out DIR"),
+            ("run inv a.npy --out out --spec ij", "--spec does not apply to inv"),
             ("run cholesky a.npy --out out --backend tpu", "tpu"),
             ("run cholesky a.npy --out out --fast", "--fast"),
         ):

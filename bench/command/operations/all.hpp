@@ -13,12 +13,18 @@
 #include "command/operations/pinv.hpp"
 #include "command/operations/qr.hpp"
 #include "command/operations/slogdet.hpp"
+#include "command/operations/softmax.hpp"
 #include "command/operations/solve.hpp"
 #include "command/operations/solve_triangular.hpp"
 #include "command/operations/spd_solve.hpp"
 #include "command/operations/svd.hpp"
 
 namespace shoal::command {
+
+template <class Definition>
+inline constexpr bool is_real_only = requires {
+  Definition::real_only;
+};
 
 template <class... Definitions>
 struct DefinitionList {};
@@ -39,6 +45,7 @@ using AllDefinitions = DefinitionList<  //
     Lstsq,                              //
     Pinv,                               //
     Eigh,                               //
-    Svd>;
+    Svd,                                //
+    Softmax>;
 
 }  // namespace shoal::command

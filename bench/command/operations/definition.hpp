@@ -3,6 +3,7 @@
 //   name, summary  for the command line and its help
 //   parameters     the inputs, then the results
 //   accepted       the flags that apply
+//   real_only      present if complex input is refused
 //   call           the library call, given one operand per parameter
 //   check          the identities that one matrix's results must satisfy
 //
