@@ -1,0 +1,7 @@
+find_package(benchmark 1.6.1 QUIET)  # The scorecard says what to do if it is missing.
+
+add_executable(shoal_fusion einsum.cpp main.cpp map.cpp softmax.cpp)
+shoal_target_defaults(shoal_fusion)
+target_include_directories(shoal_fusion PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+target_link_libraries(shoal_fusion PRIVATE Shoal::shoal benchmark::benchmark)
+set_target_properties(shoal_fusion PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

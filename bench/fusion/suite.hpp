@@ -1,0 +1,54 @@
+// What the benchmarks of shoal_fusion share.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <string>
+
+#include <shoal/map.hpp>
+#include <shoal/shoal.hpp>
+
+namespace shoal::fusion {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+/// The narrowest that this build can multiply.
+using Real = std::conditional_t<SHOAL_ENABLE_F32 == 1, float, double>;
+
+template <class Data>
+using RowMajor = Kokkos::View<Data, Kokkos::LayoutRight>;
+
+/// The entries of a large operand, which outgrows the caches.
+inline constexpr Index large = Index{1} << (detail::runs_on_host<Exec> ? 25 : 27);
+
+/// Times calls made back to back. `bytes` is the least that one call must read and write.
+template <class Call>
+void time_calls(benchmark::State& state, Index bytes, const Call& call) {
+  constexpr int burst = 16;
+  const Exec exec;
+  call();
+  while (state.KeepRunning()) {
+    exec.fence();
+    const auto start = std::chrono::steady_clock::now();
+    for (int repeat = 0; repeat < burst; ++repeat) call();
+    exec.fence();
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    state.SetIterationTime(elapsed.count() / burst);
+  }
+  state.counters["GB/s"] = {1e-9 * static_cast<double>(bytes),
+                            benchmark::Counter::kIsIterationInvariantRate};
+}
+
+template <class Body>
+void add_benchmark(const std::string& name, int trials, const Body& body) {
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->UseManualTime()
+      ->Iterations(trials)
+      ->Unit(benchmark::kMicrosecond);
+}
+
+void add_einsum_benchmarks();
+void add_map_benchmarks();
+void add_softmax_benchmarks();
+
+}  // namespace shoal::fusion
