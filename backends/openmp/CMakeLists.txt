@@ -36,6 +36,14 @@ target_link_libraries(shoal_openmp PRIVATE OpenMP::OpenMP_CXX)
 # Only these sources get the instruction set: nothing passes a vector across their boundary. They
 # spell out their fused multiply-adds.
 target_compile_options(shoal_openmp PRIVATE ${SHOAL_HOST_ISA_FLAGS} -ffp-contract=off)
+# Left to itself GCC copies a struct of vectors in narrower pieces, and the next load of one then
+# waits for them to reach the cache. That halves the speed of small complex kernels.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=512 SHOAL_COMPILER_TAKES_MOVE_MAX)
+if(SHOAL_COMPILER_TAKES_MOVE_MAX)
+  target_compile_options(shoal_openmp PRIVATE
+    $<$<CONFIG:Release,RelWithDebInfo>:-mmove-max=512 -mstore-max=512>)
+endif()
 shoal_host_only(shoal_openmp)
 
 target_sources(shoal PRIVATE instruction_set.cpp $<TARGET_OBJECTS:shoal_openmp>)
