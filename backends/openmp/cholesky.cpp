@@ -16,7 +16,7 @@ struct CholeskyWorker {
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
-    with_small_order_constant<straight_cholesky_order<T>>(lanes, [&](const auto& factor) {
+    with_small_order_constant<straight_order<T>>(lanes, [&](const auto& factor) {
       const Integers<T> info = cholesky(factor);
       if (problem.written == Part::all) zero_above_diagonal(factor);
       blank_flagged(factor, info);

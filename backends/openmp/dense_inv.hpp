@@ -68,14 +68,18 @@ struct DenseInvWorker {
     }
 
     SHOAL_INLINE void eliminate_column(int k) {
-      // Judged during the exchange, so that the divisions need not wait for it afterwards.
-      Vector size = magnitude(matrix()(k, k));
-      for (int i = k + 1; i < n; ++i) size = larger(size, magnitude(matrix()(i, k)));
+      // Picked out and judged beside the exchange, so that the divisions need not wait for that.
+      Vector pivot = matrix()(k, k);
+      Vector size = magnitude(pivot);
+      for (int i = k + 1; i < n; ++i) {
+        pivot = select(magnitude(matrix()(i, k)) > size, matrix()(i, k), pivot);
+        size = larger(size, magnitude(matrix()(i, k)));
+      }
       const auto is_large_enough = size > 4 * Limits<T>::smallest_normal;
       is_usual_ &= is_large_enough;
+      pivot = select(is_large_enough, pivot, 1);
 
       bring_up_pivot(matrix(), columns_at(pivots_, n), k);
-      const Vector pivot = select(is_large_enough, matrix()(k, k), 1);
       eliminate_below<n>(matrix(), k, k, pivot);
       diagonal_[k] = {reciprocal(pivot)};
     }

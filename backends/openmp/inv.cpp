@@ -19,7 +19,7 @@ struct InvWorker {
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
-    with_small_order_constant(lanes, [&](const auto& factors) {
+    with_small_order_constant<straight_order<T>>(lanes, [&](const auto& factors) {
       const Scaled<Lanes<T>> factored = prepare_to_solve(factors, pivots, diagonal);
       Matrix<Lanes<T>> rows = factors;
       rows.data = inverse.data;

@@ -16,7 +16,7 @@ struct LuWorker {
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
-    with_small_order_constant(lanes, [&](const auto& matrix) {
+    with_small_order_constant<straight_order<T>>(lanes, [&](const auto& matrix) {
       const Integers<T> screened = screen(matrix);
       eliminate(matrix, pivots);
       store_integers(problem.info, group, first_of(screened, first_zero_on_diagonal(matrix)));

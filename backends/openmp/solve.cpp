@@ -18,7 +18,7 @@ struct SolveWorker {
 
   SHOAL_FLATTEN void operator()(const Group& group) {
     const bool is_new = a.load_if_new(group);
-    with_small_order_constant(lanes, [&](const auto& factors) {
+    with_small_order_constant<straight_order<T>>(lanes, [&](const auto& factors) {
       if (is_new) factored = prepare_to_solve(factors, pivots, diagonal);
       Integers<T> info = factored.info;
       right_hand_sides.transform(group, [&](const Matrix<Lanes<T>>& x) {

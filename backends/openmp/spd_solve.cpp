@@ -18,7 +18,7 @@ struct SpdSolveWorker {
 
   SHOAL_FLATTEN void operator()(const Group& group) {
     const bool is_new = a.load_if_new(group);
-    with_small_order_constant<straight_cholesky_order<T>>(lanes, [&](const auto& l) {
+    with_small_order_constant<straight_order<T>>(lanes, [&](const auto& l) {
       if (is_new) {
         factor_info = cholesky(l);
         if (any(factor_info != 0)) replace_with_identity(l, factor_info != 0);

@@ -20,9 +20,9 @@ bool fits_lanes(const Matrix<Element>& a) {
 /// Up to this order a kernel is straight-line code. Larger matrices are cut into such blocks.
 inline constexpr int block_order = 4;
 
-/// A real Cholesky has so little arithmetic that loops and calls outweigh it for longer.
+/// A real Cholesky or LU has so little arithmetic that loops and calls outweigh it for longer.
 template <class T>
-inline constexpr int straight_cholesky_order = is_complex<T> ? block_order : 8;
+inline constexpr int straight_order = is_complex<T> ? block_order : 8;
 
 /// A tile of sums, and one row of operands for it, must fit in the registers.
 template <class Value>
@@ -33,6 +33,9 @@ inline constexpr int tile_cols = is_complex<Value> || vector_registers < 32 ? 2 
 /// Columns that stay in the first-level cache while reflectors or exchanges of rows pass by.
 template <class Value>
 inline constexpr int resident_columns = is_complex<Value> ? 2 : 4;
+
+/// From this many columns on, composing many exchanges of rows into one costs less than it saves.
+inline constexpr int least_reordered_columns = 8;
 
 /// Products of one matrix at a time have no blocking for the cache, which larger ones would need.
 inline constexpr int max_product_extent = 512;
@@ -47,7 +50,8 @@ inline constexpr int group_bytes = 32768;
 inline constexpr Index least_streamed_bytes = Index{64} << 20;
 
 /// In the batch layout, operands of up to this many entries are prefetched as so many streams.
-inline constexpr int max_prefetched_streams = 64;
+/// Vectors shorter than a cache line need each line twice, and many streams evict it in between.
+inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 16 : 64;
 
 /// Larger products there: the rows of A and C that are staged at a time, the scratch memory
 /// that they and B should fit in, and how far ahead their entries are prefetched.

@@ -37,7 +37,7 @@ SHOAL_INLINE void exchange_by_blends(const Matrix<Value>& a, Index k, Integers<V
   for (int j = 0; j < Cols; ++j) a(k, j) = top[j];
 }
 
-/// Any row of A may be a pivot.
+/// Any row of A from the first step's on may be a pivot.
 template <class Value>
 void exchange_rows(const Matrix<Value>& a, const Pivots<Value>& pivots, Steps steps);
 
