@@ -28,6 +28,20 @@ void load_windows(std::span<const Window<Real>> windows, const Real* first, Inde
   }
 }
 
+/// A window's wanted numbers one by one, which needs no transposing.
+template <class Real>
+SHOAL_INLINE void store_entries(const Window<Real>& window, Real* memory, Index step,
+                                const std::byte* lanes) {
+  for (unsigned bits = window.mask; bits != 0; bits &= bits - 1) {
+    const int k = std::countr_zero(bits);
+    const std::byte* const entry = lanes + window.places[k];
+    SHOAL_UNROLL
+    for (int member = 0; member < lane_count<Real>; ++member) {
+      std::memcpy(memory + member * step + k, entry + member * sizeof(Real), sizeof(Real));
+    }
+  }
+}
+
 template <class Real>
 void store_windows(std::span<const Window<Real>> windows, Real* first, Index step, Index ahead,
                    const std::byte* lanes) {
@@ -35,6 +49,10 @@ void store_windows(std::span<const Window<Real>> windows, Real* first, Index ste
   for (const Window<Real>& window : windows) {
     Real* memory = first + window.offset;
     const unsigned mask = window.mask;  // Copied, since a store could change anything.
+    if (!has_masked_stores && mask != first_lanes(width)) {
+      store_entries(window, memory, step, lanes);
+      continue;
+    }
     Simd<Real> square[width];
     SHOAL_UNROLL
     for (int k = 0; k < width; ++k) {

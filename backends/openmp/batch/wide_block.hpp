@@ -49,6 +49,9 @@ class WideBlock {
   }
 
  private:
+  /// A cache line moves whole. Streamed in parts, with other lines between, it may reach memory so.
+  static constexpr int vectors_per_line = larger<int>(cache_line_bytes / sizeof(Lanes<T>), 1);
+
   template <bool Prefetch = true, class Element, class Move>
   SHOAL_INLINE void for_each_vector(Matrix<Element> memory, const Move& move) const {
     WideBlock block = *this;  // Copied, since a store could change anything.
@@ -62,10 +65,13 @@ class WideBlock {
     for (Index i = 0; i < memory.rows; ++i) {
       for (Index first = 0; first < memory.cols; first += interleaved_entries) {
         const Index end = smaller(first + interleaved_entries, memory.cols);
-        for (Index v = 0; v < block.vectors_; ++v) {
+        for (Index line = 0; line < block.vectors_; line += vectors_per_line) {
           for (Index j = first; j < end; ++j) {
-            if (Prefetch) prefetch<sizeof(Lanes<T>)>(&memory(i, j) + ahead + v * lane_count<T>);
-            move(&memory(i, j), v * lane_count<T>, block[v](i, j));
+            if (Prefetch) prefetch<sizeof(Lanes<T>)>(&memory(i, j) + ahead + line * lane_count<T>);
+            SHOAL_UNROLL
+            for (int k = 0; k < vectors_per_line; ++k) {
+              move(&memory(i, j), (line + k) * lane_count<T>, block[line + k](i, j));
+            }
           }
         }
       }

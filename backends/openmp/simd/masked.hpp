@@ -13,6 +13,8 @@ SHOAL_INLINE constexpr unsigned first_lanes(Index count) { return (1U << count) 
 
 #if defined(__AVX512VL__)
 
+inline constexpr bool has_masked_stores = true;
+
 template <int Bytes = vector_bytes>
 SHOAL_INLINE Simd<float, Bytes> load_masked(const float* memory, unsigned bits) {
   if constexpr (Bytes == 64) return _mm512_maskz_loadu_ps(bits, memory);
@@ -42,6 +44,8 @@ SHOAL_INLINE void store_masked(double* memory, unsigned bits, Simd<double, Bytes
 }
 
 #else
+
+inline constexpr bool has_masked_stores = false;
 
 #if defined(__AVX2__)
 /// AVX2 reads a mask from the lanes' sign bits.
