@@ -38,6 +38,7 @@ target_link_libraries(shoal_openmp PRIVATE OpenMP::OpenMP_CXX)
 target_compile_options(shoal_openmp PRIVATE ${SHOAL_HOST_ISA_FLAGS} -ffp-contract=off)
 # Left to itself GCC copies a struct of vectors in narrower pieces, and the next load of one then
 # waits for them to reach the cache. That halves the speed of small complex kernels.
+# Clang's tools reject these flags, so builds that are not optimised, as for linting, go without.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mmove-max=512 SHOAL_COMPILER_TAKES_MOVE_MAX)
 if(SHOAL_COMPILER_TAKES_MOVE_MAX)

@@ -38,7 +38,7 @@ struct DetWorker {
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
     Scaled<Lanes<T>> factored;
-    with_small_order_constant(
+    with_small_order_constant<straight_order<T>>(
         lanes, [&](const auto& matrix) { factored = eliminate_in_range(matrix, pivots); });
 
     WideProduct<T> product;

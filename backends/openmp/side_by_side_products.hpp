@@ -22,7 +22,10 @@ template <class T>
 Index side_by_side_vectors(const GemmProblem<T>& problem) {
   const Index entries =
       problem.b.rows * problem.b.cols + strip_rows * (problem.a.cols + problem.c.cols);
-  const Index fitting = side_by_side_bytes / (entries * sizeof(Lanes<T>));
+  // Half of the stack leaves room for padding and the old C.
+  const Index budget =
+      entries_of(problem) <= most_entries_on_stack ? stack_scratch_bytes / 2 : side_by_side_bytes;
+  const Index fitting = budget / (entries * sizeof(Lanes<T>));
   return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
                            most_run_bytes / vector_bytes);
 }

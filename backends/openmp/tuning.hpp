@@ -58,9 +58,12 @@ inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 
 inline constexpr int strip_rows = 4;
 inline constexpr Index side_by_side_bytes = Index{512} << 10;
 inline constexpr int prefetch_entries = 8;
+/// Products of up to this many entries take shorter runs, so that they need no workspace.
+inline constexpr int most_entries_on_stack = 64;
 /// How much of one entry, across neighbouring matrices, moves at a time.
 inline constexpr int least_run_bytes = 256;
 inline constexpr int most_run_bytes = 4096;
+static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_line_bytes == 0);
 /// The entries whose runs move in turn, vector by vector. Memory serves several pages faster than
 /// one.
 inline constexpr int interleaved_entries = 4;

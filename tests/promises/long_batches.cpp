@@ -73,7 +73,8 @@ void require_same_in_pieces(const Products& products, Index piece) {
 
 TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]", Scalars) {
   using Sizes = std::array<int, 3>;
-  for (const auto& [m, n, k] : {Sizes{9, 7, 10}, {21, 1, 13}, {1, 21, 13}, {17, 19, 0}}) {
+  for (const auto& [m, n, k] :
+       {Sizes{9, 7, 10}, {21, 1, 13}, {1, 21, 13}, {17, 19, 0}, {3, 3, 3}, {4, 1, 4}}) {
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch}, 7);
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, -2}, 7);
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, 0, /*shared_a=*/true}, 7);

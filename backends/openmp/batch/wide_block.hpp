@@ -13,6 +13,7 @@ class WideBlock {
   using Real = RealOf<T>;
 
  public:
+  /// The vectors must fill whole cache lines.
   WideBlock(Index rows, Index cols, Index vectors, Scratch& scratch)
       : vectors_(vectors),
         pitch_(pitch_for(rows * pitch_for(cols))),

@@ -59,8 +59,9 @@ SHOAL_INLINE Value gather(const Value* column, const int* offsets) {
 /// Many steps at once: follows them on the rows' offsets alone, and then fetches each entry from
 /// where it was. That takes a load for each lane, where an exchange takes two loads and two stores.
 template <class Value>
-SHOAL_NOINLINE SHOAL_FLATTEN void reorder_rows(Matrix<Value> a, const Pivots<Value>& pivots,
-                                               Steps steps) {
+SHOAL_NOINLINE SHOAL_FLATTEN void reorder_rows(const Matrix<Value>& given,
+                                               const Pivots<Value>& pivots, Steps steps) {
+  const Matrix<Value> a = given;  // Copied, since a store could change anything.
   const Index top = steps.first;
   constexpr int lanes = lane_count<Value>;
   int offsets[max_order][lanes];
