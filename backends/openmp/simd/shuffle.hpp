@@ -1,6 +1,7 @@
 // Rearrangements of lanes, in registers.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include <shoal/backends/openmp/simd/vector.hpp>
@@ -20,28 +21,44 @@ SHOAL_INLINE Vector shuffle(Vector a, Vector b) {
   (std::make_integer_sequence<int, Vector::width>{});
 }
 
-template <int Width, int Block, int Half>
-constexpr int swapped_block_source(int k) {
-  return ((k & Block) == 0 ? k : Width + k - Block) + Half * Block;
+/// Within each `Span` of lanes: every other `Piece` of a, and then of b.
+template <int Width, int Span, int Piece, int Odd>
+constexpr int dealt_source(int k) {
+  const int place = 2 * (k % Span - k % Piece) + Odd * Piece + k % Piece;
+  return k - k % Span + place % Span + place / Span * Width;
 }
 
-/// Transposes a square, by swapping off-diagonal blocks of halving size. Where there are fewer rows
-/// than lanes, an entry takes several lanes.
-template <int Level = 1, class Vector, int Rows>
-SHOAL_INLINE void transpose_square(Vector (&rows)[Rows]) {
-  constexpr int block = Rows >> Level;
-  if constexpr (block > 0) {
-    constexpr int lanes = Vector::width >> Level;
+/// Transposes the squares of pieces that lie in each span of lanes, and in rows `Step` apart.
+/// Dealing them into even and odd ones does that, if repeated for each halving of their number.
+template <int Span, int Piece, int Step, class Vector, int Rows>
+SHOAL_INLINE void transpose_pieces(Vector (&rows)[Rows]) {
+  constexpr int side = Span / Piece;
+  constexpr int rounds = std::countr_zero(unsigned{side});
+  SHOAL_UNROLL
+  for (int round = 0; round < rounds; ++round) {
+    Vector dealt[Rows];
     SHOAL_UNROLL
     for (int i = 0; i < Rows; ++i) {
-      if ((i & block) != 0) continue;
-      const Vector upper = rows[i];
-      const Vector lower = rows[i + block];
-      rows[i] = shuffle<swapped_block_source<Vector::width, lanes, 0>>(upper, lower);
-      rows[i + block] = shuffle<swapped_block_source<Vector::width, lanes, 1>>(upper, lower);
+      const int row = i / Step % side;
+      const int top = i - row * Step;
+      const Vector a = rows[top + 2 * row % side * Step];
+      const Vector b = rows[top + (2 * row + 1) % side * Step];
+      dealt[i] = 2 * row < side ? shuffle<dealt_source<Vector::width, Span, Piece, 0>>(a, b)
+                                : shuffle<dealt_source<Vector::width, Span, Piece, 1>>(a, b);
     }
-    transpose_square<Level + 1>(rows);
+    SHOAL_UNROLL
+    for (int i = 0; i < Rows; ++i) rows[i] = dealt[i];
   }
+}
+
+/// Where there are fewer rows than lanes, an entry takes several lanes. Blocks of 16 bytes move
+/// first, and then the entries within them, so that each shuffle is one plain instruction.
+template <class Vector, int Rows>
+SHOAL_INLINE void transpose_square(Vector (&rows)[Rows]) {
+  constexpr int entry = Vector::width / Rows;
+  constexpr int block = larger<int>(entry, Vector::width * 16 / sizeof(Vector));
+  transpose_pieces<Vector::width, block, block / entry>(rows);
+  transpose_pieces<block, entry, 1>(rows);
 }
 
 constexpr int neighbour_source(int k) { return k ^ 1; }
