@@ -84,6 +84,8 @@ inline constexpr int dense_group_vectors = 16;
 
 /// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 8192;
+/// The same for a second prefetch, from the second-level cache to the first.
+inline constexpr int close_prefetch_bytes = 2048;
 
 /// Where a product's narrow tiles prefetch to. On Skylake servers they have too little arithmetic
 /// to hide the second-level cache. On Zen, prefetching to the first costs up to half as much again.

@@ -8,14 +8,16 @@ namespace shoal::detail::openmp {
 /// Prefetches an operand's next group a little at a time, so that memory and arithmetic overlap.
 class Lookahead {
  public:
-  /// It gets through that group in `steps` steps.
+  /// It gets through that group in `steps` steps. With a `distance`, it keeps only so many bytes
+  /// ahead of the present group.
   template <class Element>
-  Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps) : next_(&idle) {
+  Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps, Index distance = 0)
+      : next_(&idle) {
     const Index stride = batch.member_stride();
     if (stride <= 0 || stride > 2 * batch.rows * batch.cols || steps == 0) return;
     const Index bytes = group.size * stride * Index{sizeof(Element)};
-    next_ = reinterpret_cast<const char*>(batch.at(group.first).data) +
-            larger<Index>(bytes, prefetch_bytes);
+    if (distance == 0) distance = larger<Index>(bytes, prefetch_bytes);
+    next_ = reinterpret_cast<const char*>(batch.at(group.first).data) + distance;
     step_ = divide_rounding_up(bytes, steps);
   }
 

@@ -29,15 +29,18 @@ class RowDots {
     }
     constexpr Constant<std::max(side, 4)> small;
     if (depth == small && cols == small) return multiply(group, small, small);
-    if (depth % side == 0 && cols % side == 0) return multiply</*Whole=*/true>(group, depth, cols);
+    if (depth % side == 0 && cols % side == 0 && problem_.a.col_stride == 1) {
+      return multiply</*Whole=*/true>(group, depth, cols);
+    }
     multiply(group, depth, cols);
   }
 
  private:
-  /// Squares that are all `Whole` need no masks and no branches.
+  /// Squares that are all `Whole`, with a contiguous vector, need no masks and no branches.
   template <bool Whole = false, class Extent>
   SHOAL_FLATTEN void multiply(const Group& group, Extent depth, Extent cols) const {
     Matrix<const T> a = problem_.a.at(group.first);
+    if constexpr (Whole) a.col_stride = 1;  // As a constant, it frees many registers.
     Matrix<const T> b = problem_.b.at(group.first);
     Matrix<T> c = problem_.c.at(group.first);
     const Index a_step = problem_.a.member_stride();
@@ -47,6 +50,7 @@ class RowDots {
     const Coefficients<T> coefficients(problem_, streams_);
     const Index squares = divide_rounding_up(cols, side) * divide_rounding_up(depth, side);
     Lookahead ahead(problem_.b, group, group.size * squares);
+    Lookahead close_ahead(problem_.b, group, group.size * squares, close_prefetch_bytes);
 
     for (int members = group.size; members > 0; --members) {
       for (Index j = 0; j < cols; j += side) {
@@ -54,6 +58,7 @@ class RowDots {
         Vector sums[1] = {0};
         for (Index p = 0; p < depth; p += side) {
           ahead.step<side * Bytes>();
+          if constexpr (Whole) close_ahead.step<side * Bytes, Cache::first>();
           const Index terms = Whole ? side : depth - p;
           Vector square[side];
           const T* column = b.data + j * b.col_stride + p;
