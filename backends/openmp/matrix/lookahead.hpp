@@ -9,7 +9,7 @@ namespace shoal::detail::openmp {
 class Lookahead {
  public:
   /// It gets through that group in `steps` steps. With a `distance`, it keeps only so many bytes
-  /// ahead of the present group.
+  /// ahead of the present position.
   template <class Element>
   Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps, Index distance = 0)
       : next_(&idle) {

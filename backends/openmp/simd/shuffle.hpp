@@ -51,8 +51,8 @@ SHOAL_INLINE void transpose_pieces(Vector (&rows)[Rows]) {
   }
 }
 
-/// Where there are fewer rows than lanes, an entry takes several lanes. Blocks of 16 bytes move
-/// first, and then the entries within them, so that each shuffle is one plain instruction.
+/// Transposes a square, whose entries take several lanes if there are fewer rows than lanes. Blocks
+/// of 16 bytes move first, and then the entries within them, so each shuffle is one instruction.
 template <class Vector, int Rows>
 SHOAL_INLINE void transpose_square(Vector (&rows)[Rows]) {
   constexpr int entry = Vector::width / Rows;
