@@ -16,6 +16,7 @@ struct GemvPlan {
   int row_bits;
   /// Whether neighbouring threads take neighbouring members, and not rows.
   bool members_first;
+  bool evicts_matrices_first;
   Transfer<const T> a;
   Transfer<const T> x;
   MatrixBatch<T> y;
@@ -27,6 +28,7 @@ struct GemvPlan {
         member_bits(bits_for(box.members)),
         row_bits(bits_for(box.rows)),
         members_first(is_interleaved(problem.c)),
+        evicts_matrices_first(only_crowds_the_cache(problem.a, problem.batch)),
         a(problem.a, memory.tile<T>(box.members, box.rows, pitch_for(box.cols)), box,
           streaming_threads),
         x(problem.b, memory.tile<T>(box.members, box.cols, 1), {box.members, box.cols, 1},
@@ -43,7 +45,25 @@ struct GemvPlan {
   /// twice.
   static SHOAL_INLINE bool is_long(int cols) { return cols * sizeof(T) >= 512; }
 
+  template <Eviction Evict>
+  SHOAL_DEVICE void load_matrices(const T* corner, const Box& part) const {
+    if (is_long(part.cols)) {
+      a.template load<Route::direct, Evict>(corner, part);
+    } else {
+      a.template load<Route::cached, Evict>(corner, part);
+    }
+  }
+
  private:
+  /// Matrices that are read once, outgrow the L2 cache and dwarf the vectors, which it could hold.
+  static bool only_crowds_the_cache(const MatrixBatch<const T>& a, const BatchShape& batch) {
+    for (int d = 0; d < max_batch_rank; ++d) {
+      if (batch.extents[d] > 1 && a.batch_strides[d] == 0) return false;
+    }
+    return smaller(a.rows, a.cols) >= gemv_least_order_to_evict<T> &&
+           batch.count() * a.rows * a.cols > beyond_l2_bytes / Index{sizeof(T)};
+  }
+
   static int pitch_for(int cols) {
     constexpr int sector = 2 * packet_size<T>;
     // Sums of the widest scalar are bound by shared memory, whose banks an odd pitch suits better.
@@ -100,10 +120,10 @@ __global__ __launch_bounds__(streaming_threads) void gemv_kernel(Grid grid, Gemv
                 static_cast<int>(smaller<Index>(plan.box.rows, plan.y.rows - first_row)),
                 plan.box.cols};
   const T* const a = group.corner_of(plan.a.operand, first_row, 0);
-  if (plan.is_long(box.cols)) {
-    plan.a.template load<Route::direct>(a, box);
+  if (plan.evicts_matrices_first) {
+    plan.template load_matrices<Eviction::first>(a, box);
   } else {
-    plan.a.load(a, box);
+    plan.template load_matrices<Eviction::normal>(a, box);
   }
   plan.x.load(group.start_of(plan.x.operand), {box.members, box.cols, 1});
   T* const y = group.corner_of(plan.y, first_row, 0);

@@ -149,6 +149,12 @@ inline constexpr int streaming_threads = 128;
 inline constexpr int gemv_tile_bytes = 16 * 1024;
 inline constexpr int copy_box_bytes = 12 * 1024;
 
+/// More than a device's L2 cache holds.
+inline constexpr Index beyond_l2_bytes = Index{64} << 20;
+/// From this order on, gemv gains by having that cache keep its vectors and not its matrices.
+template <class T>
+inline constexpr Index gemv_least_order_to_evict = sizeof(T) == 4 ? 16 : 32;
+
 /// About as many blocks as a large device runs at once.
 inline constexpr Index blocks_at_once = 512;
 /// Enough that the last few leave little of it idle.

@@ -105,6 +105,12 @@ TEMPLATE_LIST_TEST_CASE("matrices times vectors, too large for the caches", "[lo
       require_same_in_pieces<TestType>({count, m, 1, k, layout}, count / 3);
     }
   }
+  // Matrices that dwarf their vectors, with short rows and with long ones.
+  for (const int k : {32, 136}) {
+    constexpr int m = 33;
+    const Index count = (Index{65} << 20) / bytes / m / k;
+    require_same_in_pieces<TestType>({count, m, 1, k, Layout::col}, count / 3);
+  }
 }
 
 }  // namespace shoal::test

@@ -1,6 +1,8 @@
 // One thread's accesses to memory, as wide as alignment allows.
 #pragma once
 
+#include <cstdint>
+
 #include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/core/complex.hpp>
 
@@ -77,15 +79,35 @@ enum class Route {
   cached,
 };
 
+/// How soon the L2 cache lets go of what is read.
+enum class Eviction {
+  normal,
+  /// For a large operand that is read once, and would push out small ones that are wanted again.
+  first,
+};
+
+SHOAL_DEVICE std::uint64_t evict_first_policy() {
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  return policy;
+}
+
 /// Starts copying one packet to shared memory. It has arrived after `wait_for_copies`.
-template <int Count, Route Via = Route::cached, class T>
+template <int Count, Route Via = Route::cached, Eviction Evict = Eviction::normal, class T>
 SHOAL_DEVICE void start_copy(T* shared, const T* global) {
   if constexpr (architecture.async_copies) {
     constexpr int bytes = Count * sizeof(T);
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
-    if constexpr (Via == Route::direct) {
+    if constexpr (Via == Route::direct && Evict == Eviction::first) {
+      asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(address),
+                   "l"(global), "n"(bytes), "l"(evict_first_policy()));
+    } else if constexpr (Via == Route::direct) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
                    "n"(bytes));
+    } else if constexpr (Evict == Eviction::first) {
+      asm volatile(
+          "cp.async.ca.shared.global.L2::cache_hint.L2::256B [%0], [%1], %2, %3;" ::"r"(address),
+          "l"(global), "n"(bytes), "l"(evict_first_policy()));
     } else {
       asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;" ::"r"(address), "l"(global),
                    "n"(bytes));
