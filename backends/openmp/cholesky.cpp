@@ -11,13 +11,13 @@ struct CholeskyWorker {
   const CholeskyProblem<T>& problem;
   Scratch& scratch;
   Matrix<Lanes<T>> lanes = scratch.by_rows<T>(problem.a.rows, problem.a.cols);
-  Loader<T> a{problem.a, lanes, scratch, Part::lower};
+  Loader<T> a{problem.a, lanes, scratch, Part::lower, cholesky_prefetcher<T>(lanes.rows)};
   Storer<T> l{problem.l, lanes, scratch, problem.written};
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
     with_small_order_constant<straight_order<T>>(lanes, [&](const auto& factor) {
-      const Integers<T> info = cholesky(factor);
+      const Integers<T> info = cholesky(factor, a.lookahead(group));
       if (problem.written == Part::all) zero_above_diagonal(factor);
       blank_flagged(factor, info);
       store_integers(problem.info, group, info);

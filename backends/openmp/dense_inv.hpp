@@ -64,7 +64,7 @@ struct DenseInvWorker {
    public:
     SHOAL_INLINE explicit Factors(const T* a) {
       Whole::load(a, entries_, slot_of);
-      is_usual_ = is_usual_size<Arithmetic::sums>(largest_entry(matrix()));
+      is_usual_ = is_usual_size<Arithmetic::sums>(roughly_largest_entry(matrix()));
     }
 
     SHOAL_INLINE void eliminate_column(int k) {

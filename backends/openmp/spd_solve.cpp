@@ -12,7 +12,7 @@ struct SpdSolveWorker {
   Scratch& scratch;
   Matrix<Lanes<T>> lanes = scratch.by_rows<T>(problem.a.rows, problem.a.cols);
   Diagonal<Lanes<T>> diagonal = scratch.vector<Divisor<Lanes<T>>>(lanes.rows);
-  FactorLoader<T> a{problem.a, lanes, scratch, Part::lower};
+  FactorLoader<T> a{problem.a, lanes, scratch, Part::lower, cholesky_prefetcher<T>(lanes.rows)};
   RightHandSides<T> right_hand_sides{problem.b, problem.x, scratch};
   Integers<T> factor_info = 0;
 
@@ -20,7 +20,7 @@ struct SpdSolveWorker {
     const bool is_new = a.load_if_new(group);
     with_small_order_constant<straight_order<T>>(lanes, [&](const auto& l) {
       if (is_new) {
-        factor_info = cholesky(l);
+        factor_info = cholesky(l, a.lookahead(group));
         if (any(factor_info != 0)) replace_with_identity(l, factor_info != 0);
         read_diagonal(l, diagonal);
       }

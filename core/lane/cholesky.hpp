@@ -6,24 +6,34 @@
 
 namespace shoal::detail::lane {
 
+/// A lane whose pivot is not positive gets zeros. It goes on with a zero column, which raises no
+/// floating-point exception.
+template <class Real>
+struct CholeskyPivot {
+  Real root;
+  Real inverse_root;
+
+  SHOAL_INLINE explicit CholeskyPivot(Real pivot) {
+    const auto positive = pivot > Real(0);
+    const Real safe_root = square_root(select(positive, pivot, Real(1)));
+    inverse_root = select(positive, Real(1) / safe_root, Real(0));
+    root = select(positive, safe_root, Real(0));
+  }
+};
+
 /// Factors column j of a panel whose diagonal starts at its top, after those to its left. Where the
 /// minor is not positive, the diagonal entry becomes zero.
 template <class Value>
 SHOAL_INLINE void cholesky_column(const Matrix<Value>& panel, int j) {
-  using Real = RealOf<Value>;
-  Real pivot = real_part(panel(j, j));
-  for (int p = 0; p < j; ++p) subtract_squared_modulus(pivot, panel(j, p));
-
-  // A failed lane goes on with a zero column, which raises no floating-point exception.
-  const auto positive = pivot > Real(0);
-  const Real root = square_root(select(positive, pivot, Real(1)));
-  const Real inverse_root = select(positive, Real(1) / root, Real(0));
-  panel(j, j) = Value(select(positive, root, Real(0)));
+  RealOf<Value> diagonal = real_part(panel(j, j));
+  for (int p = 0; p < j; ++p) subtract_squared_modulus(diagonal, panel(j, p));
+  const CholeskyPivot pivot(diagonal);
+  panel(j, j) = Value(pivot.root);
 
   for (Index i = j + 1; i < panel.rows; ++i) {
     Value entry = panel(i, j);
     for (int p = 0; p < j; ++p) subtract_product(entry, panel(i, p), conjugate(panel(j, p)));
-    panel(i, j) = entry * inverse_root;
+    panel(i, j) = entry * pivot.inverse_root;
   }
 }
 

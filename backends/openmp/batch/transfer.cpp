@@ -5,9 +5,6 @@
 namespace shoal::detail::openmp {
 namespace {
 
-template <class T>
-constexpr int parts = is_complex<T> ? 2 : 1;
-
 template <class Real>
 void load_windows(std::span<const Window<Real>> windows, const Real* first, Index step, Index ahead,
                   std::byte* lanes) {
@@ -71,7 +68,7 @@ void store_windows(std::span<const Window<Real>> windows, Real* first, Index ste
 
 template <class Element>
 Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lanes<T>>& lanes,
-                            Scratch& scratch, Part part)
+                            Scratch& scratch, Part part, Prefetcher prefetcher)
     : batch_(batch),
       lanes_(lanes),
       part_(part),
@@ -81,13 +78,14 @@ Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lane
     batch_ = batch.transposed();
     lanes_ = lanes.transposed();
   }
-  const Index step = parts<T> * batch.member_stride();
+  const Index step = parts * batch.member_stride();
   if (batch.rows * batch.cols == 0 || step == 0) return;
   const Index bytes_to_next_group = distance_of(step) * lane_count<T> * Index{sizeof(Real)};
   // Where members lie side by side, a group takes only a vector from each of many streams.
   const Index streams = batch.member_stride() == 1 ? batch.rows * batch.cols : 1;
   const Index bytes_ahead = larger<Index>(prefetch_bytes / streams, cache_line_bytes);
   ahead_ = step * lane_count<T> * divide_rounding_up(bytes_ahead, bytes_to_next_group);
+  if (prefetcher == Prefetcher::transfer) window_ahead_ = ahead_;
   if (batch_.col_stride == 1 && batch.member_stride() != 1) plan_windows(scratch);
 }
 
@@ -110,7 +108,7 @@ template <class Element>
 void Transfer<Element>::plan_windows(Scratch& scratch) {
   constexpr int width = lane_count<T>;
   auto* const windows =
-      scratch.take<Window<Real>>(batch_.rows * divide_rounding_up(parts<T> * batch_.cols, width));
+      scratch.take<Window<Real>>(batch_.rows * divide_rounding_up(parts * batch_.cols, width));
   auto* const spare = scratch.take<Simd<Real>>(1);
   if (scratch.is_measuring()) return;
 
@@ -125,13 +123,13 @@ void Transfer<Element>::plan_windows(Scratch& scratch) {
     return 0 < lane && lane < width && window->mask >> lane == 0;
   };
   for_each_wanted([&](Index entry_offset, const Lanes<T>& entry) {
-    const Index offset = parts<T> * entry_offset;
+    const Index offset = parts * entry_offset;
     if (window == nullptr || !has_room_for(offset)) {
       window = window == nullptr ? windows : window + 1;
       *window = {.offset = offset, .mask = 0, .places = {}};
       for (std::int32_t& place : window->places) place = place_of(spare);
     }
-    for (int part = 0; part < parts<T>; ++part) {
+    for (int part = 0; part < parts; ++part) {
       const Index lane = offset - window->offset + part;
       window->mask |= 1U << lane;
       window->places[lane] = place_of(&entry) + part * vector_bytes;
@@ -147,7 +145,7 @@ void Transfer<Element>::load(const Group& group,
   const Index step = batch_.member_stride();
   const bool is_full = group.size == lane_count<T>;
   if (is_full && !windows_.empty()) {
-    load_windows<Real>(windows_, reinterpret_cast<const Real*>(first), parts<T> * step, ahead_,
+    load_windows<Real>(windows_, reinterpret_cast<const Real*>(first), parts * step, window_ahead_,
                        reinterpret_cast<std::byte*>(lanes_.data));
   } else if (is_full && step == 1) {
     for_each_wanted([first, ahead = ahead_](Index offset, Lanes<T>& entry) {
@@ -175,7 +173,7 @@ void Transfer<Element>::store(const Group& group, Index column) const
   const Index step = batch_.member_stride();
   const bool is_full = group.size == lane_count<T>;
   if (is_full && !windows_.empty()) {
-    store_windows<Real>(windows_, reinterpret_cast<Real*>(first), parts<T> * step, ahead_,
+    store_windows<Real>(windows_, reinterpret_cast<Real*>(first), parts * step, window_ahead_,
                         reinterpret_cast<const std::byte*>(lanes_.data));
   } else if (is_full && step == 1) {
     for_each_wanted([first, ahead = ahead_](Index offset, const Lanes<T>& entry) {
@@ -191,12 +189,12 @@ void Transfer<Element>::store(const Group& group, Index column) const
 }
 
 // Member by member, since Clang 14 would also instantiate those whose constraints fail.
-#define SHOAL_INSTANTIATE_TRANSFERS(Scalar)                                                     \
-  template Transfer<const Scalar>::Transfer(const MatrixBatch<const Scalar>&,                   \
-                                            const Matrix<Lanes<Scalar>>&, Scratch&, Part);      \
-  template Transfer<Scalar>::Transfer(const MatrixBatch<Scalar>&, const Matrix<Lanes<Scalar>>&, \
-                                      Scratch&, Part);                                          \
-  template void Transfer<const Scalar>::load(const Group&, Index) const;                        \
+#define SHOAL_INSTANTIATE_TRANSFERS(Scalar)                                                        \
+  template Transfer<const Scalar>::Transfer(                                                       \
+      const MatrixBatch<const Scalar>&, const Matrix<Lanes<Scalar>>&, Scratch&, Part, Prefetcher); \
+  template Transfer<Scalar>::Transfer(const MatrixBatch<Scalar>&, const Matrix<Lanes<Scalar>>&,    \
+                                      Scratch&, Part, Prefetcher);                                 \
+  template void Transfer<const Scalar>::load(const Group&, Index) const;                           \
   template void Transfer<Scalar>::store(const Group&, Index) const;
 
 // The real types serve complex matrices too, for their eigenvalues and singular values.

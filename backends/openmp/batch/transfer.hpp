@@ -1,24 +1,13 @@
 // Moves a group of strided matrices to and from one-matrix-per-lane form.
 #pragma once
 
-#include <cstdint>
 #include <span>
 
 #include <shoal/backends/openmp/batch/scratch.hpp>
+#include <shoal/backends/openmp/batch/windows.hpp>
 #include <shoal/core/batch.hpp>
 
 namespace shoal::detail::openmp {
-
-/// A vector's width of one matrix's memory. Loading the same window of every member and transposing
-/// that square puts its entries in lanes.
-template <class Real>
-struct Window {
-  Index offset;   ///< From the matrix's first entry, in real numbers.
-  unsigned mask;  ///< The wanted numbers. No other memory is touched.
-  /// Where each goes, in bytes from the first entry in lanes. The unwanted ones go to a spare
-  /// place.
-  std::int32_t places[lane_count<Real>];
-};
 
 /// Joins a part of an operand to its place in lanes. Both are turned, if need be, so that rows run
 /// along memory.
@@ -26,14 +15,20 @@ template <class Element>
 class Transfer {
   using T = std::remove_const_t<Element>;
   using Real = RealOf<T>;
+  static constexpr int parts = is_complex<T> ? 2 : 1;
 
  public:
   Transfer(const MatrixBatch<Element>& batch, const Matrix<Lanes<T>>& lanes, Scratch& scratch,
-           Part part = Part::all);
+           Part part = Part::all, Prefetcher prefetcher = Prefetcher::transfer);
 
   /// Applies the conjugation. Spare lanes repeat the first member, so they hold ordinary numbers.
   /// `column` shifts the entries in memory to the right.
   void load(const Group& group, Index column = 0) const requires std::is_const_v<Element>;
+
+  [[nodiscard]] WindowLookahead<Real> lookahead(const Group& group) const {
+    const auto* const first = reinterpret_cast<const Real*>(batch_.at(group.first).data);
+    return {windows_, first + ahead_, parts * batch_.member_stride()};
+  }
 
   void store(const Group& group, Index column = 0) const requires(!std::is_const_v<Element>);
 
@@ -51,6 +46,7 @@ class Transfer {
   std::span<Window<Real>> windows_;
   /// From a number to the one to prefetch with it.
   Index ahead_ = 0;
+  Index window_ahead_ = 0;
 };
 
 template <class T>
@@ -63,8 +59,8 @@ template <class T>
 class FactorLoader {
  public:
   FactorLoader(const MatrixBatch<const T>& batch, const Matrix<Lanes<T>>& lanes, Scratch& scratch,
-               Part part = Part::all)
-      : batch_(batch), loader_(batch, lanes, scratch, part) {}
+               Part part = Part::all, Prefetcher prefetcher = Prefetcher::transfer)
+      : batch_(batch), loader_(batch, lanes, scratch, part, prefetcher) {}
 
   /// Returns whether it loaded.
   SHOAL_INLINE bool load_if_new(const Group& group) {
@@ -74,6 +70,8 @@ class FactorLoader {
     loader_.load(group);
     return true;
   }
+
+  [[nodiscard]] auto lookahead(const Group& group) const { return loader_.lookahead(group); }
 
  private:
   const MatrixBatch<const T>& batch_;

@@ -32,6 +32,23 @@ SHOAL_INLINE RealOf<Value> largest_entry(const Matrix<Value>& a, Part part = Par
   return RealOf<Value>::from_bits(largest);
 }
 
+/// A cheaper stand-in for largest_entry, with the same exponent and leading digits. Few instruction
+/// sets have a maximum of 64-bit integers, so it takes that of each half.
+template <class Value>
+SHOAL_INLINE RealOf<Value> roughly_largest_entry(const Matrix<Value>& a, Part part = Part::all) {
+  using Words = Simd<std::uint32_t>;
+  Words largest = 0;
+  const auto take = [&](RealOf<Value> x) {
+    largest = larger(largest, Words(reinterpret_cast<Words::Native>(magnitude(x).lanes)));
+  };
+  const auto take_parts = [&](const Value& entry) {
+    take(real_part(entry));
+    if constexpr (is_complex<Value>) take(entry.im);
+  };
+  for_each_entry(a, take_parts, part);
+  return reinterpret_cast<typename RealOf<Value>::Native>(largest.lanes);
+}
+
 /// `info_not_finite` or zero.
 template <class Number>
 SHOAL_INLINE Integers<Number> verdict_on(Simd<Number> largest) {
@@ -48,7 +65,7 @@ SHOAL_INLINE Simd<Integer> first_of(Simd<Integer> info, Simd<Integer> later) {
 /// Returns the verdict on A's entries. A lane that fails goes on as a zero matrix.
 template <class Value>
 SHOAL_INLINE Integers<Value> screen(const Matrix<Value>& a, Part part = Part::all) {
-  const Integers<Value> info = verdict_on(largest_entry(a, part));
+  const Integers<Value> info = verdict_on(roughly_largest_entry(a, part));
   if (any(info != 0)) fill_lanes(a, info != 0, Value(0), part);
   return info;
 }
@@ -95,14 +112,14 @@ SHOAL_INLINE MaskOf<Number> is_usual_size(Simd<Number> largest) {
 /// The exponent that A should lose.
 template <Arithmetic Kind, class Value>
 SHOAL_INLINE Integers<Value> excess_exponent(const Matrix<Value>& a) {
-  const RealOf<Value> largest = largest_entry(a);
+  const RealOf<Value> largest = roughly_largest_entry(a);
   return any(~is_usual_size<Kind>(largest)) ? exponent_to_remove_from<Kind>(largest) : 0;
 }
 
 /// Screens A, and finds the exponent that it should lose.
 template <Arithmetic Kind, class Value>
 SHOAL_INLINE Scaled<Value> survey(const Matrix<Value>& a, Part part = Part::all) {
-  const RealOf<Value> largest = largest_entry(a, part);
+  const RealOf<Value> largest = roughly_largest_entry(a, part);
   if (!any(~is_usual_size<Kind>(largest))) [[likely]] {
     return {};
   }

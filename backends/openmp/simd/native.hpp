@@ -77,6 +77,26 @@ SHOAL_INLINE Native multiply_add(Native a, Native b, Native c) {
 #endif
 }
 
+/// c − a·b. Given a negated factor, GCC spends an instruction on it if several products share it.
+template <class Native>
+SHOAL_INLINE Native multiply_subtract(Native a, Native b, Native c) {
+#if defined(__FMA__)
+  constexpr bool single = sizeof(a[0]) == sizeof(float);
+  if constexpr (sizeof(Native) == 64) {
+    if constexpr (single) return _mm512_fnmadd_ps(a, b, c);
+    if constexpr (!single) return _mm512_fnmadd_pd(a, b, c);
+  } else if constexpr (sizeof(Native) == 32) {
+    if constexpr (single) return _mm256_fnmadd_ps(a, b, c);
+    if constexpr (!single) return _mm256_fnmadd_pd(a, b, c);
+  } else {
+    if constexpr (single) return _mm_fnmadd_ps(a, b, c);
+    if constexpr (!single) return _mm_fnmadd_pd(a, b, c);
+  }
+#else
+  return multiply_add(-a, b, c);
+#endif
+}
+
 /// Keeps the compiler from loading a value again for each use, which GCC prefers.
 template <class Native>
 SHOAL_INLINE void keep_in_register([[maybe_unused]] Native& value) {

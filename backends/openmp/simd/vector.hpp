@@ -59,7 +59,7 @@ struct Simd {
     sum = multiply_add(a.lanes, b.lanes, sum.lanes);
   }
   friend SHOAL_INLINE void subtract_product(Simd& sum, Simd a, Simd b) {
-    sum = multiply_add(-a.lanes, b.lanes, sum.lanes);
+    sum = multiply_subtract(a.lanes, b.lanes, sum.lanes);
   }
 
   friend SHOAL_INLINE Simd magnitude(Simd a) { return from_bits(a.bits().lanes & ~sign_bit); }
