@@ -20,7 +20,7 @@ class TiledProducts {
       : problem_(problem),
         group_(group),
         streams_(streams),
-        steps_(group.size * problem.a.cols * wide_tile_count()),
+        steps_(group.size * steps_per_member()),
         ahead_{{source.a, source_group, steps_},
                {source.b, source_group, steps_},
                {source.c, source_group, streams ? 0 : steps_}} {}
@@ -58,12 +58,13 @@ class TiledProducts {
         });
   }
 
-  /// Tiles of narrow vectors do not prefetch: they have no time to spare for it.
-  [[nodiscard]] Index wide_tile_count() const {
-    Index count = 0;
-    for_each_tile(
-        [&](Index, Index, int, int, int bytes) { count += bytes == vector_bytes ? 1 : 0; });
-    return count;
+  /// A tile prefetches with every term. One of narrow vectors has time to do so only once.
+  [[nodiscard]] Index steps_per_member() const {
+    Index steps = 0;
+    for_each_tile([&](Index, Index, int, int, int bytes) {
+      steps += bytes == vector_bytes ? problem_.a.cols : 1;
+    });
+    return steps;
   }
 
   /// The tile at (i, j) of every member.
@@ -86,6 +87,11 @@ class TiledProducts {
       typename Run::Vector sums[Rows * Vectors];
       SHOAL_UNROLL
       for (auto& sum : sums) sum = 0;
+      if constexpr (Bytes < vector_bytes) {
+        ahead.a.template step<Rows * Bytes, level>();
+        ahead.b.template step<Rows * Bytes, level>();
+        ahead.c.template step<Rows * Bytes, level>();
+      }
       for (Index p = 0; p < a.cols; ++p) {
         if constexpr (Bytes == vector_bytes) {
           ahead.a.template step<1, level>();
