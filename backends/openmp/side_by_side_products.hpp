@@ -18,16 +18,31 @@ GemmProblem<T> with_small_b(const GemmProblem<T>& problem) {
   return problem.c.rows == 1 ? problem.transposed() : problem;
 }
 
+inline constexpr Index least_run_vectors = least_run_bytes / vector_bytes;
+
 template <class T>
-Index side_by_side_vectors(const GemmProblem<T>& problem) {
+Index vectors_on_stack(const GemmProblem<T>& problem) {
+  const auto lanes_for = WideBlock<T>::lanes_per_vector;
+  const Index old_c_rows = problem.beta == T(0) ? 0 : strip_rows;
+  const Index lanes = lanes_for(strip_rows, problem.a.cols) +
+                      lanes_for(problem.b.rows, problem.b.cols) +
+                      lanes_for(strip_rows, problem.c.cols) + lanes_for(old_c_rows, problem.c.cols);
+  const Index fitting = stack_scratch_bytes / (lanes * sizeof(Lanes<T>));
+  return fitting - fitting % least_run_vectors;
+}
+
+template <class T>
+Index vectors_in_cache(const GemmProblem<T>& problem) {
   const Index entries =
       problem.b.rows * problem.b.cols + strip_rows * (problem.a.cols + problem.c.cols);
-  // Half of the stack leaves room for padding and the old C.
-  const Index budget =
-      entries_of(problem) <= most_entries_on_stack ? stack_scratch_bytes / 2 : side_by_side_bytes;
-  const Index fitting = budget / (entries * sizeof(Lanes<T>));
-  return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
-                           most_run_bytes / vector_bytes);
+  return std::bit_floor<std::size_t>(side_by_side_bytes / (entries * sizeof(Lanes<T>)));
+}
+
+template <class T>
+Index side_by_side_vectors(const GemmProblem<T>& problem) {
+  const Index fitting = entries_of(problem) <= most_entries_on_stack ? vectors_on_stack(problem)
+                                                                     : vectors_in_cache(problem);
+  return std::clamp<Index>(fitting, least_run_vectors, most_run_bytes / vector_bytes);
 }
 
 /// Takes full groups. B stays in scratch memory while strips of A and C pass by.
@@ -39,10 +54,13 @@ struct SideBySideWorker {
   Index vectors = side_by_side_vectors(problem);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
-  WideBlock<T> a{strip_rows, problem.a.cols, vectors, scratch};
-  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, scratch};
-  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, scratch};
-  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, scratch};
+  PrefetchTarget target = entries_of(problem) <= most_entries_prefetched_whole
+                              ? PrefetchTarget::next_group
+                              : PrefetchTarget::later_entry;
+  WideBlock<T> a{strip_rows, problem.a.cols, vectors, target, scratch};
+  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, target, scratch};
+  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, target, scratch};
+  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, target, scratch};
 
   void operator()(const Group& group) const {
     b.load(problem.b.at(group.first), problem.b.member_stride() == 0);

@@ -7,6 +7,13 @@
 
 namespace shoal::detail::openmp {
 
+/// What a visit to an entry prefetches.
+enum class PrefetchTarget {
+  later_entry,
+  /// The same entry of the next vectors of neighbours, for matrices with few later entries.
+  next_group,
+};
+
 /// Lanes for a block of an operand, once for each of several vectors of neighbours.
 template <class T>
 class WideBlock {
@@ -14,10 +21,15 @@ class WideBlock {
 
  public:
   /// The vectors must fill whole cache lines.
-  WideBlock(Index rows, Index cols, Index vectors, Scratch& scratch)
+  WideBlock(Index rows, Index cols, Index vectors, PrefetchTarget target, Scratch& scratch)
       : vectors_(vectors),
-        pitch_(pitch_for(rows * pitch_for(cols))),
+        target_(target),
+        pitch_(lanes_per_vector(rows, cols)),
         first_{scratch.take<Lanes<T>>(vectors * pitch_), rows, cols, pitch_for(cols), 1} {}
+
+  static Index lanes_per_vector(Index rows, Index cols) {
+    return pitch_for(rows * pitch_for(cols));
+  }
 
   Matrix<Lanes<T>> operator[](Index vector) const {
     Matrix<Lanes<T>> lanes = first_;
@@ -53,6 +65,13 @@ class WideBlock {
   /// A cache line moves whole. Streamed in parts, with other lines between, it may reach memory so.
   static constexpr int vectors_per_line = larger<int>(cache_line_bytes / sizeof(Lanes<T>), 1);
 
+  template <class Element>
+  [[nodiscard]] Index prefetch_distance(const Matrix<Element>& memory) const {
+    if (target_ == PrefetchTarget::next_group) return vectors_ * lane_count<T>;
+    if (memory.cols >= prefetch_entries) return prefetch_entries * memory.col_stride;
+    return prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
+  }
+
   template <bool Prefetch = true, class Element, class Move>
   SHOAL_INLINE void for_each_vector(Matrix<Element> memory, const Move& move) const {
     WideBlock block = *this;  // Copied, since a store could change anything.
@@ -60,9 +79,7 @@ class WideBlock {
       memory = memory.transposed();
       block.first_ = first_.transposed();
     }
-    const Index ahead = memory.cols >= prefetch_entries
-                            ? prefetch_entries * memory.col_stride
-                            : prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
+    const Index ahead = prefetch_distance(memory);
     for (Index i = 0; i < memory.rows; ++i) {
       for (Index first = 0; first < memory.cols; first += interleaved_entries) {
         const Index end = smaller(first + interleaved_entries, memory.cols);
@@ -80,6 +97,7 @@ class WideBlock {
   }
 
   Index vectors_;
+  PrefetchTarget target_;
   Index pitch_;
   Matrix<Lanes<T>> first_;
 };
