@@ -21,19 +21,19 @@ struct CholeskyPivot {
   }
 };
 
-/// Factors column j of a panel whose diagonal starts at its top, after those to its left. Where the
-/// minor is not positive, the diagonal entry becomes zero.
+/// Factors column j, after those to its left. Where the minor is not positive, the diagonal entry
+/// becomes zero.
 template <class Value>
-SHOAL_INLINE void cholesky_column(const Matrix<Value>& panel, int j) {
-  RealOf<Value> diagonal = real_part(panel(j, j));
-  for (int p = 0; p < j; ++p) subtract_squared_modulus(diagonal, panel(j, p));
+SHOAL_INLINE void cholesky_column(const Matrix<Value>& a, int j) {
+  RealOf<Value> diagonal = real_part(a(j, j));
+  for (int p = 0; p < j; ++p) subtract_squared_modulus(diagonal, a(j, p));
   const CholeskyPivot pivot(diagonal);
-  panel(j, j) = Value(pivot.root);
+  a(j, j) = Value(pivot.root);
 
-  for (Index i = j + 1; i < panel.rows; ++i) {
-    Value entry = panel(i, j);
-    for (int p = 0; p < j; ++p) subtract_product(entry, panel(i, p), conjugate(panel(j, p)));
-    panel(i, j) = entry * pivot.inverse_root;
+  for (Index i = j + 1; i < a.rows; ++i) {
+    Value entry = a(i, j);
+    for (int p = 0; p < j; ++p) subtract_product(entry, a(i, p), conjugate(a(j, p)));
+    a(i, j) = entry * pivot.inverse_root;
   }
 }
 

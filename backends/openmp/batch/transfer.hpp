@@ -46,6 +46,7 @@ class Transfer {
   std::span<Window<Real>> windows_;
   /// From a number to the one to prefetch with it.
   Index ahead_ = 0;
+  /// The same for windows, and zero where the kernel prefetches them.
   Index window_ahead_ = 0;
 };
 

@@ -3,14 +3,14 @@
 namespace shoal::detail::openmp {
 namespace {
 
-enum class Update { assign, subtract, subtract_conjugated };
+enum class Update { assign, subtract };
 
 template <Update Kind, class Value>
 SHOAL_INLINE void take_term(Value& sum, Value a, Value b) {
   if constexpr (Kind == Update::assign) {
     add_product(sum, a, b);
   } else {
-    subtract_product(sum, a, Kind == Update::subtract ? b : conjugate(b));
+    subtract_product(sum, a, b);
   }
 }
 
@@ -56,9 +56,6 @@ void multiply(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value
 
 template <class Value>
 void subtract_products(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c) {
-  if constexpr (is_complex<Value>) {
-    if (b.conjugated) return update<Update::subtract_conjugated>(a, b, c);
-  }
   update<Update::subtract>(a, b, c);
 }
 

@@ -9,7 +9,7 @@ namespace shoal::detail::openmp {
 template <class Value>
 void multiply(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c);
 
-/// C = C − A·B, with B conjugated if its flag says so.
+/// C = C − A·B
 template <class Value>
 void subtract_products(const Matrix<Value>& a, const Matrix<Value>& b, const Matrix<Value>& c);
 

@@ -33,7 +33,7 @@ SHOAL_INLINE RealOf<Value> largest_entry(const Matrix<Value>& a, Part part = Par
 }
 
 /// A cheaper stand-in for largest_entry, with the same exponent and leading digits. Few instruction
-/// sets have a maximum of 64-bit integers, so it takes that of each half.
+/// sets have a maximum of 64-bit integers, so it takes that of each half. Inf may come back as NaN.
 template <class Value>
 SHOAL_INLINE RealOf<Value> roughly_largest_entry(const Matrix<Value>& a, Part part = Part::all) {
   using Words = Simd<std::uint32_t>;
@@ -93,10 +93,11 @@ struct Scaled {
 /// As exponent_to_remove, and zero where `largest` is not finite.
 template <Arithmetic Kind, class Number>
 SHOAL_NOINLINE Integers<Number> exponent_to_remove_from(Simd<Number> largest) {
+  const Integers<Number> verdict = verdict_on(largest);  // Raises no exception, even on a NaN.
   Integers<Number> exponent = 0;
   for (int lane = 0; lane < lane_count<Number>; ++lane) {
     const Number size = largest.lanes[lane];
-    if (std::isfinite(size)) exponent.lanes[lane] = exponent_to_remove<Kind>(size);
+    if (verdict.lanes[lane] == 0) exponent.lanes[lane] = exponent_to_remove<Kind>(size);
   }
   return exponent;
 }
