@@ -13,6 +13,9 @@ namespace shoal::detail {
 /// What team::transpose and team::adjoint return.
 template <class View, bool Conjugated>
 struct TransposedView {
+  static_assert(static_cast<int>(View::rank) == 2,
+                "shoal: inside a kernel, transpose and adjoint take a View of rank 2");
+
   using value_type =
       std::conditional_t<Conjugated, const typename View::value_type, typename View::value_type>;
   static constexpr int rank = 2;

@@ -3,6 +3,7 @@
 
 #include <shoal/map.hpp>
 #include <shoal/shoal.hpp>
+#include <shoal/team.hpp>
 
 /// Memory that no execution space can reach.
 struct Elsewhere {
@@ -46,5 +47,7 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   shoal::einsum(exec, "bii", a);
 #elif defined(WRONG_FUNCTOR)          // the functor must take an entry of each input
   shoal::map(exec, std::plus<double>(), a, c);
+#elif defined(BATCH_IN_KERNEL)  // inside a kernel, transpose and adjoint take a View of rank 2
+  shoal::serial::transpose(a);
 #endif
 }
