@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/algorithms/dense/entries.hpp>
+#include <shoal/algorithms/dense/sums.hpp>
 
 namespace shoal::detail::dense {
 
@@ -60,30 +61,20 @@ KOKKOS_FUNCTION void gemm(const Worker& worker, const Product<T>& product) {
                  [&](Index i, Index j) { product.template compute<1, 1>(i, j); });
 }
 
-/// The terms that are added up before they join the total. One running sum of many millions would
-/// grow until it dropped them whole.
-inline constexpr Index terms_per_block = 4096;
-
-template <class T, class Worker, class Term>
-SHOAL_INLINE T sum_in_blocks(const Worker& worker, Index count, const Term& term) {
-  T total(0);
-  for (Index first = 0; first < count; first += terms_per_block) {
-    total +=
-        worker.template fold_lanes<Sum<T>>(first, smaller(first + terms_per_block, count), term);
-  }
-  worker.sync();
-  return total;
-}
-
 /// Σ x[i]·y[i], with each vector's own conjugation.
 template <class Worker, class T>
 KOKKOS_FUNCTION T dot(const Worker& worker, const Matrix<const T>& x, const Matrix<const T>& y) {
-  return sum_in_blocks<T>(worker, x.rows, [&](Index i) { return x.value(i, 0) * y.value(i, 0); });
+  const T sum =
+      sum_lanes<T>(worker, x.rows, [&](Index i) { return x.value(i, 0) * y.value(i, 0); });
+  worker.sync();
+  return sum;
 }
 
 template <class Worker, class T>
 KOKKOS_FUNCTION T trace(const Worker& worker, const Matrix<const T>& a) {
-  return sum_in_blocks<T>(worker, a.shorter_side(), [&](Index i) { return a.value(i, i); });
+  const T sum = sum_lanes<T>(worker, a.shorter_side(), [&](Index i) { return a.value(i, i); });
+  worker.sync();
+  return sum;
 }
 
 }  // namespace shoal::detail::dense

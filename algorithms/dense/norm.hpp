@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/algorithms/dense/entries.hpp>
+#include <shoal/algorithms/dense/sums.hpp>
 #include <shoal/core/options.hpp>
 
 namespace shoal::detail::dense {
@@ -9,8 +10,7 @@ template <class Worker, class T>
 KOKKOS_FUNCTION RealOf<T> largest_column_sum(const Worker& worker, const Matrix<const T>& a) {
   using Real = RealOf<T>;
   const Real largest = worker.template fold_threads<Largest<Real>>(Index{0}, a.cols, [&](Index j) {
-    return worker.template fold_lanes<Sum<Real>>(Index{0}, a.rows,
-                                                 [&](Index i) { return modulus(a(i, j)); });
+    return sum_lanes<Real>(worker, a.rows, [&](Index i) { return modulus(a(i, j)); });
   });
   worker.sync();
   return largest;
@@ -24,8 +24,12 @@ KOKKOS_FUNCTION RealOf<T> frobenius_norm(const Worker& worker, const Matrix<cons
   });
   if (!std::isfinite(largest)) return largest;
   const Real scale = scale_for_squares(largest);
-  const Real squares = fold_entries<Sum<Real>>(
-      worker, a, [&](Index i, Index j) { return squared_modulus(a(i, j) * scale); });
+  const auto in_column = [&](Index j) {
+    return sum_lanes<Real>(worker, a.rows,
+                           [&](Index i) { return squared_modulus(a(i, j) * scale); });
+  };
+  const Real squares = a.cols == 1 ? in_column(0) : sum_threads<Real>(worker, a.cols, in_column);
+  worker.sync();
   return square_root(squares) / scale;
 }
 

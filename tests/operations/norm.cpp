@@ -51,4 +51,23 @@ TEMPLATE_LIST_TEST_CASE("norms pass on NaN and infinity", "[norm]", Scalars) {
                     says("svdvals"));
 }
 
+#if SHOAL_ENABLE_F32
+TEST_CASE("norms count every one of many millions of entries", "[norm][large]") {
+  constexpr Index count = Index{1} << 25;  // One running sum of ones would stop at half of this.
+  const DeviceBatch<float> one({Dense{{1}}});
+  const DeviceBatch<float> result(1, 1, 1);
+  const auto norm_of_ones = [&](Index rows, Index cols, Norm kind) {
+    norm(Exec(), strided<Exec>(one.data(), {Index{1}, rows, cols}, {0, 0, 0}), result.scalars(),
+         {.kind = kind});
+    return result.read()[0];
+  };
+  const Dense sum{{Real(count)}};
+  const Dense root{{std::sqrt(Real(count))}};
+  CHECK(norm_of_ones(count, 1, Norm::one) == sum);
+  CHECK(norm_of_ones(1, count, Norm::infinity) == sum);
+  CHECK(precision_of<float>.agree(norm_of_ones(count, 1, Norm::frobenius), root));
+  CHECK(precision_of<float>.agree(norm_of_ones(1, count, Norm::frobenius), root));
+}
+#endif
+
 }  // namespace shoal::test
