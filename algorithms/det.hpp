@@ -25,7 +25,7 @@ Kernel det(const Exec& exec, const A& a, const Det& determinant, const Info& inf
 /// logarithm is real. A singular matrix gives 0 and −∞.
 template <class Exec, class A, class Sign, class Log, class Info>
 Kernel slogdet(const Exec& exec, const A& a, const Sign& sign, const Log& logabsdet,
-               const Info& info, const DetOptions& /*options*/ = {}) {
+               const Info& info, const SlogdetOptions& /*options*/ = {}) {
   using namespace detail;
   constexpr Misuse misuse = find_misuse<Exec, In<A>, Out<Sign, Holds::scalars>,
                                         RealOut<Log, Holds::scalars>, IntOut<Info>>();

@@ -24,7 +24,7 @@ Kernel dot(const Exec& exec, const X& x, const Y& y, const Result& result,
 /// The same with x conjugated: the inner products xᴴ·y.
 template <class Exec, class X, class Y, class Result>
 Kernel vdot(const Exec& exec, const X& x, const Y& y, const Result& result,
-            const DotOptions& /*options*/ = {}) {
+            const VdotOptions& /*options*/ = {}) {
   using namespace detail;
   constexpr Misuse misuse = find_misuse<Exec, In<X, Holds::vectors>, In<Y, Holds::vectors>,
                                         Out<Result, Holds::scalars>>();

@@ -27,7 +27,7 @@ Kernel eigh(const Exec& exec, const A& a, const W& w, const V& v, const Info& in
 /// The same without the work on vectors.
 template <class Exec, class A, class W, class Info>
 Kernel eigvalsh(const Exec& exec, const A& a, const W& w, const Info& info,
-                const EighOptions& options = {}) {
+                const EigvalshOptions& options = {}) {
   using namespace detail;
   constexpr Misuse misuse = find_misuse<Exec, In<A>, RealOut<W, Holds::vectors>, IntOut<Info>>();
   if constexpr (misuse != Misuse::none) {

@@ -27,7 +27,7 @@ Kernel qr(const Exec& exec, const A& a, const Q& q, const R& r, const Info& info
 /// it the reflectors whose coefficients are `tau` (…, min(m, n)). `factors` may be `a` itself.
 template <class Exec, class A, class Factors, class Tau, class Info>
 Kernel qr_compact(const Exec& exec, const A& a, const Factors& factors, const Tau& tau,
-                  const Info& info, const QrOptions& /*options*/ = {}) {
+                  const Info& info, const QrCompactOptions& /*options*/ = {}) {
   using namespace detail;
   constexpr Misuse misuse =
       find_misuse<Exec, In<A>, Out<Factors>, Out<Tau, Holds::vectors>, IntOut<Info>>();

@@ -28,7 +28,7 @@ Kernel svd(const Exec& exec, const A& a, const U& u, const S& s, const Vh& vh, c
 /// The same without the work on vectors.
 template <class Exec, class A, class S, class Info>
 Kernel svdvals(const Exec& exec, const A& a, const S& s, const Info& info,
-               const SvdOptions& /*options*/ = {}) {
+               const SvdvalsOptions& /*options*/ = {}) {
   using namespace detail;
   constexpr Misuse misuse = find_misuse<Exec, In<A>, RealOut<S, Holds::vectors>, IntOut<Info>>();
   if constexpr (misuse != Misuse::none) {

@@ -5,6 +5,7 @@
 namespace shoal {
 
 struct DetOptions {};
+struct SlogdetOptions {};
 
 namespace detail {
 

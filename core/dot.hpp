@@ -5,6 +5,7 @@
 namespace shoal {
 
 struct DotOptions {};
+struct VdotOptions {};
 
 namespace detail {
 

@@ -28,7 +28,7 @@ EighProblem<T> make_eigh_problem(const Array<const T>& a_array, const Array<Real
 
 template <class T>
 EighProblem<T> make_eigvalsh_problem(const Array<const T>& a_array, const Array<RealOf<T>>& w_array,
-                                     const Array<int>& info_array, const EighOptions& options) {
+                                     const Array<int>& info_array, const EigvalshOptions& options) {
   constexpr const char* label = "shoal::eigvalsh";
   const TypedOperand a("A", a_array, Holds::matrices);
   const TypedOperand w("w", w_array, Holds::vectors);

@@ -8,6 +8,10 @@ struct EighOptions {
   Triangle triangle = Triangle::lower;
 };
 
+struct EigvalshOptions {
+  Triangle triangle = Triangle::lower;
+};
+
 namespace detail {
 
 /// A = V·diag(w)·Vᴴ, from A's lower triangle. For eigvalsh, V is empty.
@@ -30,7 +34,7 @@ EighProblem<T> make_eigh_problem(const Array<const T>& a_array, const Array<Real
 
 template <class T>
 EighProblem<T> make_eigvalsh_problem(const Array<const T>& a_array, const Array<RealOf<T>>& w_array,
-                                     const Array<int>& info_array, const EighOptions& options);
+                                     const Array<int>& info_array, const EigvalshOptions& options);
 
 }  // namespace detail
 }  // namespace shoal

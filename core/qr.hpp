@@ -5,6 +5,7 @@
 namespace shoal {
 
 struct QrOptions {};
+struct QrCompactOptions {};
 
 namespace detail {
 

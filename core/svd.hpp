@@ -5,6 +5,7 @@
 namespace shoal {
 
 struct SvdOptions {};
+struct SvdvalsOptions {};
 
 namespace detail {
 

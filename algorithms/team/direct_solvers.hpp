@@ -149,7 +149,7 @@ KOKKOS_INLINE_FUNCTION int det(const Team& team, const A& a, typename A::value_t
 template <class Team, class A>
 KOKKOS_INLINE_FUNCTION int slogdet(const Team& team, const A& a, typename A::value_type& sign,
                                    detail::RealOfView<A>& logabsdet,
-                                   const DetOptions& /*options*/ = {}) {
+                                   const SlogdetOptions& /*options*/ = {}) {
   using namespace detail;
   const InKernel call(team, a);
   const auto matrix = call.out(a);

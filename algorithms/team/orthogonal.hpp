@@ -35,7 +35,7 @@ namespace shoal::team {
 /// Overwrites A with R and the reflectors.
 template <class Team, class A, class Tau>
 KOKKOS_INLINE_FUNCTION int qr_compact(const Team& team, const A& a, const Tau& tau,
-                                      const QrOptions& /*options*/ = {}) {
+                                      const QrCompactOptions& /*options*/ = {}) {
   using namespace detail;
   const InKernel call(team, a);
   const auto matrix = call.out(a);
@@ -172,7 +172,7 @@ KOKKOS_INLINE_FUNCTION int eigh(const Team& team, const A& a, const W& w, const 
 /// Destroys all of A, though it reads only the named triangle.
 template <class Team, class A, class W, class Work>
 KOKKOS_INLINE_FUNCTION int eigvalsh(const Team& team, const A& a, const W& w, const Work& work,
-                                    const EighOptions& options = {}) {
+                                    const EigvalshOptions& options = {}) {
   using namespace detail;
   const InKernel call(team, a);
   const auto matrix = call.out(a);
@@ -210,7 +210,7 @@ KOKKOS_INLINE_FUNCTION int svd(const Team& team, const A& a, const U& u, const S
 /// Destroys A.
 template <class Team, class A, class S, class Work>
 KOKKOS_INLINE_FUNCTION int svdvals(const Team& team, const A& a, const S& s, const Work& work,
-                                   const SvdOptions& /*options*/ = {}) {
+                                   const SvdvalsOptions& /*options*/ = {}) {
   using namespace detail;
   const InKernel call(team, a);
   const auto matrix = call.out(a);

@@ -89,7 +89,7 @@ KOKKOS_INLINE_FUNCTION auto dot(const Team& team, const X& x, const Y& y,
 /// xᴴ·y
 template <class Team, class X, class Y>
 KOKKOS_INLINE_FUNCTION auto vdot(const Team& team, const X& x, const Y& y,
-                                 const DotOptions& /*options*/ = {}) {
+                                 const VdotOptions& /*options*/ = {}) {
   using namespace detail;
   const InKernel call(team, x);
   const auto left = call.template in<Ranks::vector>(x);

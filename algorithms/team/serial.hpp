@@ -39,7 +39,7 @@ KOKKOS_INLINE_FUNCTION auto dot(const X& x, const Y& y, const DotOptions& option
 }
 
 template <class X, class Y>
-KOKKOS_INLINE_FUNCTION auto vdot(const X& x, const Y& y, const DotOptions& options = {}) {
+KOKKOS_INLINE_FUNCTION auto vdot(const X& x, const Y& y, const VdotOptions& options = {}) {
   return team::vdot(detail::OneThread(), x, y, options);
 }
 
@@ -111,12 +111,13 @@ KOKKOS_INLINE_FUNCTION int det(const A& a, typename A::value_type& determinant,
 template <class A>
 KOKKOS_INLINE_FUNCTION int slogdet(const A& a, typename A::value_type& sign,
                                    detail::RealOfView<A>& logabsdet,
-                                   const DetOptions& options = {}) {
+                                   const SlogdetOptions& options = {}) {
   return team::slogdet(detail::OneThread(), a, sign, logabsdet, options);
 }
 
 template <class A, class Tau>
-KOKKOS_INLINE_FUNCTION int qr_compact(const A& a, const Tau& tau, const QrOptions& options = {}) {
+KOKKOS_INLINE_FUNCTION int qr_compact(const A& a, const Tau& tau,
+                                      const QrCompactOptions& options = {}) {
   return team::qr_compact(detail::OneThread(), a, tau, options);
 }
 
@@ -164,7 +165,7 @@ KOKKOS_INLINE_FUNCTION int eigh(const A& a, const W& w, const V& v, const Work& 
 
 template <class A, class W, class Work>
 KOKKOS_INLINE_FUNCTION int eigvalsh(const A& a, const W& w, const Work& work,
-                                    const EighOptions& options = {}) {
+                                    const EigvalshOptions& options = {}) {
   return team::eigvalsh(detail::OneThread(), a, w, work, options);
 }
 
@@ -176,7 +177,7 @@ KOKKOS_INLINE_FUNCTION int svd(const A& a, const U& u, const S& s, const Vh& vh,
 
 template <class A, class S, class Work>
 KOKKOS_INLINE_FUNCTION int svdvals(const A& a, const S& s, const Work& work,
-                                   const SvdOptions& options = {}) {
+                                   const SvdvalsOptions& options = {}) {
   return team::svdvals(detail::OneThread(), a, s, work, options);
 }
 
