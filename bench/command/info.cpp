@@ -32,6 +32,13 @@ std::string built_scalars() {
   return join(names);
 }
 
+std::string built_storage_types() {
+  std::vector<std::string_view> names;
+  if (SHOAL_ENABLE_F16 == 1) names.emplace_back("f16");
+  if (SHOAL_ENABLE_BF16 == 1) names.emplace_back("bf16");
+  return join(names);
+}
+
 void print_if_known(std::string_view label, std::string_view value) {
   if (!value.empty()) print_row(label, value);
 }
@@ -47,6 +54,7 @@ void print_info() {
   print_row("Backends", built_backends());
   print_row("Default space", platform.default_space);
   print_row("Scalar types", built_scalars());
+  print_if_known("16-bit types", built_storage_types());
   if (SHOAL_ENABLE_OPENMP == 1) print_row("Instruction set", SHOAL_HOST_ISA);
   print_row("Host threads", std::to_string(platform.host_threads));
   if (platform.devices.empty()) print_row("Devices", "none");
