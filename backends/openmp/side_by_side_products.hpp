@@ -2,7 +2,6 @@
 // product has too little arithmetic to hide the page misses. So each visit moves several vectors.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 
 #include <shoal/backends/openmp/batch/groups.hpp>
@@ -20,6 +19,7 @@ GemmProblem<T> with_small_b(const GemmProblem<T>& problem) {
 
 inline constexpr Index least_run_vectors = least_run_bytes / vector_bytes;
 
+/// Zero if not even the shortest runs fit.
 template <class T>
 Index vectors_on_stack(const GemmProblem<T>& problem) {
   const auto lanes_for = WideBlock<T>::lanes_per_vector;
@@ -35,14 +35,15 @@ template <class T>
 Index vectors_in_cache(const GemmProblem<T>& problem) {
   const Index entries =
       problem.b.rows * problem.b.cols + strip_rows * (problem.a.cols + problem.c.cols);
-  return std::bit_floor<std::size_t>(side_by_side_bytes / (entries * sizeof(Lanes<T>)));
+  const Index fitting = side_by_side_bytes / (entries * sizeof(Lanes<T>));
+  return larger<Index>(std::bit_floor<std::size_t>(fitting), least_run_vectors);
 }
 
 template <class T>
 Index side_by_side_vectors(const GemmProblem<T>& problem) {
   const Index fitting = entries_of(problem) <= most_entries_on_stack ? vectors_on_stack(problem)
                                                                      : vectors_in_cache(problem);
-  return std::clamp<Index>(fitting, least_run_vectors, most_run_bytes / vector_bytes);
+  return smaller<Index>(fitting, most_run_bytes / vector_bytes);
 }
 
 /// Takes full groups. B stays in scratch memory while strips of A and C pass by.
@@ -94,6 +95,7 @@ Index multiply_side_by_side(const Queue& queue, GemmProblem<T> problem, Index wo
   }
   if (entries_of(problem) <= max_prefetched_streams) return 0;
   const Index capacity = side_by_side_vectors(with_small_b(problem)) * lane_count<T>;
+  if (capacity == 0) return 0;
   Index& count = problem.batch.extents[0];
   count -= count % capacity;
   if (count > 0) for_each_group<SideBySideWorker<T>>(queue, problem, {capacity, work_per_matrix});

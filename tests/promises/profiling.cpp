@@ -74,6 +74,23 @@ TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profilin
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("small products in the batch layout take no workspace", "[profiling]",
+                        Scalars) {
+  using Sizes = std::array<int, 3>;
+  for (const Sizes& sizes : {Sizes{4, 4, 4}, {4, 1, 4}, {20, 2, 1}, {2, 20, 1}}) {
+    const auto [m, n, k] = sizes;
+    constexpr int count = 1000;
+    const DeviceBatch<TestType> a(count, m, k, Layout::batch);
+    const DeviceBatch<TestType> b(count, k, n, Layout::batch);
+    const DeviceBatch<TestType> c(count, m, n, Layout::batch);
+    const auto multiply = [&] {
+      gemm(Exec(), a.matrices(), b.matrices(), c.matrices(), {.beta = 2});
+    };
+    CAPTURE(sizes);
+    CHECK(record(multiply).allocations.empty());
+  }
+}
+
 TEST_CASE("ten times the batch takes no more workspace", "[profiling]") {
   if (!detail::runs_on_host<Exec>) return;  // A device's is allocated anew for each call.
   const int count = 16 * Exec().concurrency();
