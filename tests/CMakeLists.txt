@@ -64,6 +64,7 @@ set(shoal_test_sources
   promises/batches.cpp
   promises/every_kernel.cpp
   promises/in_kernel.cpp
+  promises/in_kernel_shapes.cpp
   promises/kernel_choice.cpp
   promises/long_batches.cpp
   promises/misuse.cpp

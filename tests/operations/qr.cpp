@@ -91,4 +91,38 @@ TEMPLATE_LIST_TEST_CASE("qr of special matrices", "[qr]", Scalars) {
   CHECK(flagged.r == flagged.q);
 }
 
+TEMPLATE_LIST_TEST_CASE("every qr kernel flags a bad entry, and takes extreme scales", "[qr]",
+                        Scalars) {
+  SHOAL_EACH_PATH_OF(qr, exec);
+  constexpr Precision precision = precision_of<TestType>;
+  Generator generate(precision);
+  for (const int n : kernel_orders(exec)) {
+    CAPTURE(n);
+    const Dense good = generate.general(n, n);
+    const Real huge = precision.is_single ? 0x1p122L : 0x1p1018L;
+    Matrices a{good, Number(huge) * good, good, Number(precision.near_underflow()) * good};
+    a[0](n - 1, n - 1) = infinity;
+    a[2](n / 2, 0) = nan;
+    const std::vector<int> verdicts{-1, 0, -1, 0};
+
+    const QrResults results = qr_of<TestType>(exec, a);
+    CHECK(results.info == verdicts);
+    const DeviceBatch<TestType> in_place(a);
+    const DeviceBatch<TestType> tau(size_of(a), n, 1);
+    const InfoBatch info(size_of(a));
+    qr_compact(exec, in_place.matrices(), in_place.matrices(), tau.vectors(), info.scalars());
+    CHECK(info.values() == verdicts);
+
+    const Matrices factors = in_place.read();
+    for (const int i : {0, 2}) {
+      CHECK(Matrices{results.q[i], results.r[i], factors[i]} == Matrices(3, Dense(n, n, nan)));
+      CHECK(tau.read()[i] == Dense(n, 1, nan));
+    }
+    for (const int i : {1, 3}) {
+      CHECK(precision.difference_ratio(results.q[i] * results.r[i], a[i]) < ratio_limit);
+      CHECK(precision.difference_ratio(factors[i].upper(), results.r[i]) < ratio_limit);
+    }
+  }
+}
+
 }  // namespace shoal::test

@@ -82,6 +82,10 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
     const DeviceBatch<double> substituted(count, n, k, layout);
     const DeviceBatch<double> eliminated(count, n, k, layout);
     const DeviceBatch<double> factor(count, n, n, layout);
+    const DeviceBatch<double> fitted(count, n, k, layout);
+    const DeviceBatch<double> inverse(count, n, n, layout);
+    const DeviceBatch<double> pseudo_inverse(count, n, n, layout);
+    const InfoBatch rank(count);
     const InfoBatch info(count);
 
     const auto nested_a = a_nesting.nest(device_a.matrices());
@@ -93,9 +97,15 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
     solve(exec, nested_a, nested_b, x_nesting.nest(eliminated.matrices()), nested_info);
     solve_triangular(exec, nested_a, nested_b, x_nesting.nest(substituted.matrices()));
     cholesky(exec, nested_a, x_nesting.nest(factor.matrices()), nested_info);
+    lstsq(exec, nested_a, nested_b, x_nesting.nest(fitted.matrices()),
+          x_nesting.nest(rank.scalars()), nested_info);
+    inv(exec, nested_a, x_nesting.nest(inverse.matrices()), nested_info);
+    pinv(exec, nested_a, x_nesting.nest(pseudo_inverse.matrices()), nested_info);
+    REQUIRE(rank.values() == std::vector<int>(count, n));
 
-    const std::array results{product.read(), solution.read(), substituted.read(), factor.read(),
-                             eliminated.read()};
+    const std::array results{product.read(), solution.read(),      substituted.read(),
+                             factor.read(),  eliminated.read(),    fitted.read(),
+                             inverse.read(), pseudo_inverse.read()};
     for (int position = 0; position < count; ++position) {
       const Dense& own_a = a[a_nesting.place(position, full)];
       const Dense& own_b = b[b_nesting.place(position, full)];
@@ -107,6 +117,9 @@ TEST_CASE("four batch dimensions broadcast, whatever their strides", "[batch]") 
       REQUIRE(precision.solve_ratio(own_a.lower(), result(2), own_b) < ratio_limit);
       REQUIRE(precision.difference_ratio(result(3) * result(3).adjoint(), own_a) < ratio_limit);
       REQUIRE(precision.solve_ratio(own_a, result(4), own_b) < ratio_limit);
+      REQUIRE(precision.solve_ratio(own_a, result(5), own_b) < ratio_limit);
+      REQUIRE(precision.solve_ratio(own_a, result(6), Dense::identity(n)) < ratio_limit);
+      REQUIRE(precision.solve_ratio(own_a, result(7), Dense::identity(n)) < ratio_limit);
     }
   }
 }

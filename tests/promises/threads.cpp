@@ -25,7 +25,7 @@ int threads_that_worked_on(const Call& call) {
 
 /// Among the matrices are sparse ones, whose results hold zeros of either sign, and a bad one.
 template <class T>
-Operands<T> repeating_operands(int count, int n) {
+Operands<T> repeating_operands(int count, int n, Layout layout = Layout::row) {
   Generator generate(precision_of<T>);
   Matrices a = batch_of(7, [&](int) { return generate.positive_definite(n); });
   Matrices b = generate.general(5, n, n);
@@ -33,15 +33,16 @@ Operands<T> repeating_operands(int count, int n) {
   const Dense bad(n, n, nan);  // Rare, since its whole vector may take another kernel.
   b[2] = b[2].upper();
   return {batch_of(count, [&](int i) { return i % 41 == 5 ? bad : a[i % 7]; }),
-          batch_of(count, [&](int i) { return b[i % 5]; })};
+          batch_of(count, [&](int i) { return b[i % 5]; }), layout};
 }
 
 /// Two threads make the call at once, each inside a parallel region.
 template <class T>
-void require_same_alone(const Operation<T>& operation, int count, int n) {
-  CAPTURE(operation.name, count, n);
-  const std::array operands{repeating_operands<T>(count, n), repeating_operands<T>(count, n),
-                            repeating_operands<T>(count, n)};
+void require_same_alone(const Operation<T>& operation, int count, int n,
+                        Layout layout = Layout::row) {
+  CAPTURE(operation.name, count, n, layout);
+  const auto make_operands = [&] { return repeating_operands<T>(count, n, layout); };
+  const std::array operands{make_operands(), make_operands(), make_operands()};
   operation.call(on(Path::fast), operands[2]);
   Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 2).set_chunk_size(1),
                        [&](int thread) { operation.call(on(Path::fast), operands[thread]); });
@@ -55,6 +56,9 @@ TEMPLATE_LIST_TEST_CASE("all threads give the bits of one, which a parallel regi
                         "[threads]", Scalars) {
   for (const Operation<TestType>& operation : every_operation<TestType>()) {
     require_same_alone(operation, 2003, 4);
+    if (operation.name.starts_with("gem") || operation.name == "solve") {
+      require_same_alone(operation, 2003, 4, Layout::batch);
+    }
     // Two matrices of this order take the scratch memory from the workspace, in any vector width.
     require_same_alone(operation, 33, 56);
     // Fewer matrices than lanes, so that their columns are shared out.

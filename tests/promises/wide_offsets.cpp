@@ -43,14 +43,31 @@ TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
     gemm(exec, identity.matrices(), from, to);
   };
   const auto compute = [&](const auto& a, const auto& b) {
+    const auto info = operands.info.scalars();
+    const auto values = operands.reals.vectors();
+    Matrices results;
+    const auto keep_b_after = [&](Kernel /*call*/) {
+      copy(b, operands.result.matrices());
+      REQUIRE(operands.info.all_zero());
+      // Without signs, which vectors may have either way.
+      for (const Dense& result : operands.result.read()) results.push_back(result.moduli());
+    };
     copy(operands.a.matrices(), a);
     copy(operands.b.matrices(), b);
-    spd_solve(exec, a, b, b, operands.info.scalars());
-    cholesky(exec, a, a, operands.info.scalars());
-    cholesky_solve(exec, a, b, b);
-    copy(b, operands.result.matrices());
-    REQUIRE(operands.info.all_zero());
-    return operands.result.read();
+    keep_b_after(spd_solve(exec, a, b, b, info));
+    keep_b_after(solve(exec, a, b, b, info));
+    keep_b_after(lstsq(exec, a, operands.b.matrices(), b, operands.integers.scalars(), info));
+    keep_b_after(inv(exec, a, b, info));
+    keep_b_after(pinv(exec, a, b, info));
+    keep_b_after(gram(exec, a, b));
+    keep_b_after(shoal::copy(exec, transpose(a), b));
+    keep_b_after(lu(exec, a, b, operands.integers.vectors(), info));
+    keep_b_after(qr(exec, a, b, operands.second.matrices(), info));
+    keep_b_after(eigh(exec, a, values, b, info));
+    keep_b_after(svd(exec, a, b, values, operands.second.matrices(), info));
+    cholesky(exec, a, a, info);
+    keep_b_after(cholesky_solve(exec, a, operands.b.matrices(), b));
+    return results;
   };
 
   const Matrices expected =
@@ -61,7 +78,10 @@ TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
     const Strides extents{n, n, n};
     const Matrices actual =
         compute(strided<Exec>(data, extents, strides), strided<Exec>(data + 512, extents, strides));
-    for (int i = 0; i < n; ++i) CHECK(precision_of<T>.agree(actual[i], expected[i]));
+    for (int i = 0; i < size_of(expected); ++i) {
+      CAPTURE(i / n);
+      CHECK(precision_of<T>.agree(actual[i], expected[i]));
+    }
   }
 }
 

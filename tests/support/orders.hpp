@@ -7,6 +7,7 @@
 
 #include "support/every_operation.hpp"
 #include "support/gallery.hpp"
+#include "support/runner.hpp"
 
 namespace shoal::test {
 
@@ -21,6 +22,7 @@ inline std::vector<int> extended_for_cuda(const Launch<Exec>& exec, std::vector<
 
 /// Both sides of each size class, each tile, and the limit of scratch memory.
 inline std::vector<int> orders(const Launch<Exec>& exec) {
+  if (wants_all_sizes()) return gallery_orders();
   return extended_for_cuda(exec, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 16, 17, 31, 32, 33, 45, 65, 90},
                            {64, 128, 129});
 }
