@@ -17,7 +17,7 @@ struct CholeskyWorker {
   SHOAL_FLATTEN void operator()(const Group& group) const {
     a.load(group);
     with_small_order_constant<straight_order<T>>(lanes, [&](const auto& factor) {
-      const Integers<T> info = cholesky(factor, a.lookahead(group));
+      const Integers<T> info = cholesky(factor, a.lookahead(group), [&] { a.load(group); });
       if (problem.written == Part::all) zero_above_diagonal(factor);
       blank_flagged(factor, info);
       store_integers(problem.info, group, info);

@@ -35,7 +35,7 @@ struct DenseCholeskyWorker {
       bool failed[Count];
       SHOAL_UNROLL
       for (int v = 0; v < Count; ++v) {
-        failed[v] = factors[v].has_failed_lane();
+        failed[v] = has_failed_lane(factors[v].matrix());
         if (!failed[v]) factors[v].store(l + offset_of(v), problem.written);
       }
       // Last, so that no factor has to leave the registers for a call.
@@ -60,18 +60,6 @@ struct DenseCholeskyWorker {
     SHOAL_INLINE Matrix<Vector> matrix() { return {entries_, n, n, n, 1}; }
 
     SHOAL_INLINE void load(const T* a) { Lower::load(a, entries_, slot_of); }
-
-    /// Any entry of A that is not finite leaves a zero or an infinity on L's diagonal.
-    [[nodiscard]] SHOAL_INLINE bool has_failed_lane() const {
-      Vector least = entries_[0];
-      Vector most = entries_[0];
-      SHOAL_UNROLL
-      for (int k = 1; k < n; ++k) {
-        least = smaller(least, entries_[slot_of(k, k)]);
-        most = larger(most, entries_[slot_of(k, k)]);
-      }
-      return any((least == 0) | (most == Limits<T>::infinity));
-    }
 
     SHOAL_INLINE void store(T* l, Part written) {
       if (written == Part::lower) return Lower::store(l, entries_, slot_of);

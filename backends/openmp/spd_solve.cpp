@@ -20,7 +20,7 @@ struct SpdSolveWorker {
     const bool is_new = a.load_if_new(group);
     with_small_order_constant<straight_order<T>>(lanes, [&](const auto& l) {
       if (is_new) {
-        factor_info = cholesky(l, a.lookahead(group));
+        factor_info = cholesky(l, a.lookahead(group), [&] { a.reload(group); });
         if (any(factor_info != 0)) replace_with_identity(l, factor_info != 0);
         read_diagonal(l, diagonal);
       }

@@ -16,7 +16,7 @@ struct CholeskyPivot {
   SHOAL_INLINE explicit CholeskyPivot(Real pivot) {
     const auto positive = pivot > Real(0);
     const Real safe_root = square_root(select(positive, pivot, Real(1)));
-    inverse_root = select(positive, Real(1) / safe_root, Real(0));
+    inverse_root = select(positive, Real(1), Real(0)) / safe_root;
     root = select(positive, safe_root, Real(0));
   }
 };

@@ -72,6 +72,8 @@ class FactorLoader {
     return true;
   }
 
+  void reload(const Group& group) const { loader_.load(group); }
+
   [[nodiscard]] auto lookahead(const Group& group) const { return loader_.lookahead(group); }
 
  private:
