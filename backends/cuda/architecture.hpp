@@ -1,6 +1,8 @@
 // What the kernels use of each generation of GPU.
 #pragma once
 
+#include <algorithm>
+
 namespace shoal::detail::cuda {
 
 inline constexpr int warp_size = 32;
@@ -12,13 +14,16 @@ struct Architecture {
   bool async_copies;
   /// One instruction finds a warp's largest integer.
   bool warp_reductions;
+  /// The most that one multiprocessor holds at once.
+  int resident_threads;
+  int resident_blocks;
 };
 
 constexpr Architecture architecture_of(int compute_capability) {
-  if (compute_capability == 90) return {16, true, true};
-  if (compute_capability == 80) return {8, true, true};
-  if (compute_capability > 80) return {0, true, true};
-  return {0, false, false};
+  if (compute_capability == 90) return {16, true, true, 2048, 32};
+  if (compute_capability == 80) return {8, true, true, 2048, 32};
+  if (compute_capability > 80) return {0, true, true, 1536, 16};
+  return {0, false, false, 1024, 16};
 }
 
 /// The one that device code is being compiled for. No launch shape depends on it, so one binary
@@ -28,5 +33,11 @@ inline constexpr Architecture architecture = architecture_of(__CUDA_ARCH__ / 10)
 #else
 inline constexpr Architecture architecture = architecture_of(0);
 #endif
+
+/// The compiler warns of a kernel that asks for more resident blocks than can be.
+template <class Shape>
+inline constexpr int possible_resident_blocks =
+    std::min({Shape::resident_blocks, architecture.resident_blocks,
+              architecture.resident_threads / Shape::threads});
 
 }  // namespace shoal::detail::cuda

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/backends/cuda/backend.hpp>
 #include <shoal/backends/cuda/grid.cuh>
 #include <shoal/config.hpp>
@@ -10,7 +11,7 @@
 
 // Declares a kernel whose blocks have this shape.
 #define SHOAL_KERNEL(Shape) \
-  __global__ __launch_bounds__(Shape::threads, Shape::resident_blocks) void
+  __global__ __launch_bounds__(Shape::threads, possible_resident_blocks<Shape>) void
 // Declares its plan, whose address functions may then take without a copy being made.
 #define SHOAL_PLAN const __grid_constant__
 
