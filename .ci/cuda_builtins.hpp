@@ -28,6 +28,8 @@ int atomicOr(int* address, int value);
 unsigned atomicMax(unsigned* address, unsigned value);
 
 int __clz(int x);
+template <class T>
+void __stcs(T* address, T value);
 
 bool __isGlobal(const void* address);
 bool __isGridConstant(const void* address);

@@ -151,9 +151,15 @@ inline constexpr int copy_box_bytes = 12 * 1024;
 
 /// More than a device's L2 cache holds.
 inline constexpr Index beyond_l2_bytes = Index{64} << 20;
-/// From this order on, gemv gains by having that cache keep its vectors and not its matrices.
+/// From this order on, a gemv of such a size gains by keeping its matrices and results out of that
+/// cache, and by larger blocks.
 template <class T>
-inline constexpr Index gemv_least_order_to_evict = sizeof(T) == 4 ? 16 : 32;
+inline constexpr Index large_gemv_least_order = sizeof(T) == 4 ? 16 : 32;
+/// The cache hint goes only with packets of several entries, which `complex<double>` lacks.
+template <class T>
+inline constexpr bool has_large_gemv = sizeof(T) < 16;
+inline constexpr int large_gemv_threads = 256;
+static_assert(large_gemv_threads >= streaming_threads, "It is the launch bound of every gemv.");
 
 /// About as many blocks as a large device runs at once.
 inline constexpr Index blocks_at_once = 512;

@@ -47,6 +47,7 @@ struct Products {
   Layout layout;
   double beta = 0;
   bool shared_a = false;
+  bool conjugates_a = true;
 };
 
 /// The other tests hold short batches against the reference.
@@ -60,8 +61,12 @@ void require_same_in_pieces(const Products& products, Index piece) {
     const FlatBatch<T> c(count, products.m, products.n, products.layout, 3);
     for (Index first = 0; first < count; first += most) {
       const Index size = std::min(most, count - first);
-      gemm(Exec(), adjoint(a.members(first, size)), b.members(first, size), c.members(first, size),
-           {.alpha = 0.75, .beta = products.beta});
+      const auto multiply = [&](const auto& left) {
+        gemm(Exec(), left, b.members(first, size), c.members(first, size),
+             {.alpha = 0.75, .beta = products.beta});
+      };
+      const auto stored = a.members(first, size);
+      products.conjugates_a ? multiply(adjoint(stored)) : multiply(transpose(stored));
     }
     return c.read();
   };
@@ -81,6 +86,17 @@ TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]"
   }
 }
 
+TEMPLATE_LIST_TEST_CASE("each shape of a GPU's tiles, which may depend on the batch count",
+                        "[long][tour]", Scalars) {
+  for (const Products& products : {Products{520, 50, 40, 19, Layout::row, -2},
+                                   {88, 131, 70, 37, Layout::row, -2},
+                                   {9, 13, 13, 13, Layout::row},
+                                   {9, 70, 3, 9, Layout::row},
+                                   {9, 19, 19, 19, Layout::batch}}) {
+    require_same_in_pieces<TestType>(products, products.count / 2);
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Scalars) {
   constexpr int bytes = sizeof(TestType);
   // Rows of a narrow vector, of several wide ones, and of no whole number of them.
@@ -92,6 +108,9 @@ TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Sc
     const Index count = ((Index{65} << 20) / bytes / (m * n + m + n) / 16 + 1) * 16;
     require_same_in_pieces<TestType>({count, m, n, 1, layout}, count / 3);
   }
+  // Small enough to be staged on the stack.
+  const Index count = ((Index{65} << 20) / bytes / (3 * 3 * 3) / 16 + 1) * 16;
+  require_same_in_pieces<TestType>({count, 3, 3, 3, Layout::batch}, count / 3);
 }
 
 TEMPLATE_LIST_TEST_CASE("matrices times vectors, too large for the caches", "[long][large]",
@@ -109,7 +128,12 @@ TEMPLATE_LIST_TEST_CASE("matrices times vectors, too large for the caches", "[lo
   for (const int k : {32, 136}) {
     constexpr int m = 33;
     const Index count = (Index{65} << 20) / bytes / m / k;
-    require_same_in_pieces<TestType>({count, m, 1, k, Layout::col}, count / 3);
+    Products products{count, m, 1, k, Layout::col};
+    products.conjugates_a = false;
+    require_same_in_pieces<TestType>(products, count / 3);
+    products.beta = -2;
+    require_same_in_pieces<TestType>(products, count / 3);
+    require_same_in_pieces<TestType>({count, m, 1, k, Layout::batch}, count / 3);
   }
 }
 

@@ -20,9 +20,9 @@ struct Transfer {
   Transfer(const MatrixBatch<Element>& whole, const Tile<T>& through, const Box& box, int threads)
       : operand(whole), tile(through), plan(plan_transfer(whole, through, box, threads)) {}
 
-  /// Starts loading the box at `source`, which has arrived after `finish_loads`. `Via` and `Evict`
-  /// apply only to packets of several entries.
-  template <Route Via = Route::cached, Eviction Evict = Eviction::normal>
+  /// Starts loading the box at `source`, which has arrived after `finish_loads`. `Via` applies
+  /// only to packets of several entries.
+  template <Route Via = Route::cached>
   SHOAL_DEVICE void load(const T* source, const Box& box, Part part = Part::all,
                          int tile_offset = 0) const {
     T* const destination = tile.data() + tile_offset;
@@ -33,7 +33,7 @@ struct Transfer {
       });
     } else if (width > 1 && plan.unit == Unit::packets) {
       for_each(source, destination, box, part,
-               [](const T* global, T* shared) { start_copy<width, Via, Evict>(shared, global); });
+               [](const T* global, T* shared) { start_copy<width, Via>(shared, global); });
     } else {
       for_each(source, destination, box, part,
                [](const T* global, T* shared) { start_copy<1>(shared, global); });

@@ -77,13 +77,9 @@ enum class Route {
   /// Through it, or short rows that are padded would be fetched twice. The L2 cache takes in the
   /// memory around them too, which the next slice or the next block is about to want.
   cached,
-};
-
-/// How soon the L2 cache lets go of what is read.
-enum class Eviction {
-  normal,
-  /// For a large operand that is read once, and would push out small ones that are wanted again.
-  first,
+  /// The same, and first to leave the L2 cache. For a large operand that is read once, and would
+  /// push out small ones that are wanted again.
+  once,
 };
 
 SHOAL_DEVICE std::uint64_t evict_first_policy() {
@@ -93,18 +89,15 @@ SHOAL_DEVICE std::uint64_t evict_first_policy() {
 }
 
 /// Starts copying one packet to shared memory. It has arrived after `wait_for_copies`.
-template <int Count, Route Via = Route::cached, Eviction Evict = Eviction::normal, class T>
+template <int Count, Route Via = Route::cached, class T>
 SHOAL_DEVICE void start_copy(T* shared, const T* global) {
   if constexpr (architecture.async_copies) {
     constexpr int bytes = Count * sizeof(T);
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
-    if constexpr (Via == Route::direct && Evict == Eviction::first) {
-      asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(address),
-                   "l"(global), "n"(bytes), "l"(evict_first_policy()));
-    } else if constexpr (Via == Route::direct) {
+    if constexpr (Via == Route::direct) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
                    "n"(bytes));
-    } else if constexpr (Evict == Eviction::first) {
+    } else if constexpr (Via == Route::once) {
       asm volatile(
           "cp.async.ca.shared.global.L2::cache_hint.L2::256B [%0], [%1], %2, %3;" ::"r"(address),
           "l"(global), "n"(bytes), "l"(evict_first_policy()));
@@ -119,6 +112,17 @@ SHOAL_DEVICE void start_copy(T* shared, const T* global) {
 
 SHOAL_DEVICE void prefetch(const void* global) {
   asm volatile("prefetch.global.L1 [%0];" ::"l"(global));
+}
+
+/// Writes an entry of global memory, which is then first to leave the L2 cache.
+template <class T>
+SHOAL_DEVICE void write_once(T* global, T value) {
+  if constexpr (is_complex<T>) {
+    __stcs(&global->re, value.re);
+    __stcs(&global->im, value.im);
+  } else {
+    __stcs(global, value);
+  }
 }
 
 SHOAL_DEVICE void prefetch_to_l2(const void* global) {
