@@ -94,6 +94,24 @@ std::vector<StretchCall> stretch_calls() {
        [](const Stretch& s) {
          return inv(Exec(), s.matrices(s.a), s.matrices(s.result), s.verdicts());
        }},
+      {"spd_solve",
+       [](const Stretch& s) {
+         return spd_solve(Exec(), s.matrices(s.a), s.vectors(s.x), s.vectors(s.y), s.verdicts());
+       },
+       RandomKind::positive_definite},
+      {"qr_compact",
+       [](const Stretch& s) {
+         return qr_compact(Exec(), s.matrices(s.a), s.matrices(s.result), s.vectors(s.y),
+                           s.verdicts());
+       }},
+      {"eigvalsh",
+       [](const Stretch& s) {
+         return eigvalsh(Exec(), s.matrices(s.a), s.vectors(s.y), s.verdicts());
+       }},
+      {"svdvals",
+       [](const Stretch& s) {
+         return svdvals(Exec(), s.matrices(s.a), s.vectors(s.y), s.verdicts());
+       }},
       {"copy",
        [](const Stretch& s) {
          return copy(Exec(), transpose(s.matrices(s.a)), s.matrices(s.result));
