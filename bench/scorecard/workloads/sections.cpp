@@ -87,6 +87,11 @@ std::vector<Cell> tenfold_batches() {
   return cells;
 }
 
+std::vector<Cell> short_svd_batches() {
+  return {{.op = Op::svd, .type = Type::f32, .n = 32, .count = 100, .rows = 64},
+          {.op = Op::svd, .type = Type::f32, .n = 3, .count = 1000, .rows = 60}};
+}
+
 std::vector<Section> cpu_sections() {
   return {{"shared",
            "One factor and many vectors",
@@ -106,7 +111,7 @@ std::vector<Section> gpu_sections() {
        {small_gemv(32, 32, 64), small_gemv(32, 64, 64)}},
       {"sweep",
        "Small calls of 16 to 128 rows and columns, the worst of each batch",
-       {.warm_ups = 50, .trials = 200, .burst = burst, .fastest_peer = true},
+       {.warm_ups = 50, .trials = 1000, .burst = burst, .fastest_peer = true},
        small_gemv_sweep(),
        /*worst_of_each_batch=*/true},
       {"products",
@@ -130,8 +135,11 @@ std::vector<Section> gpu_sections() {
       {"svd",
        "Thin SVDs in short batches",
        {.warm_ups = 5, .trials = 30, .burst = burst},
-       {{.op = Op::svd, .type = Type::f32, .n = 32, .count = 100, .rows = 64},
-        {.op = Op::svd, .type = Type::f32, .n = 3, .count = 1000, .rows = 60}}},
+       short_svd_batches()},
+      {"lone-svd",
+       "The same SVDs, one call at a time",
+       {.warm_ups = 5, .trials = 200, .burst = 1},
+       short_svd_batches()},
       {"eigh",
        "A million tiny eigenproblems",
        {.warm_ups = 5, .trials = 30, .burst = 1},
