@@ -67,6 +67,7 @@ set(shoal_test_sources
   promises/in_kernel_shapes.cpp
   promises/kernel_choice.cpp
   promises/long_batches.cpp
+  promises/long_factorisations.cpp
   promises/misuse.cpp
   promises/overlap.cpp
   promises/profiling.cpp

@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/staged.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/dense_cholesky.hpp>
 #include <shoal/backends/openmp/lanes/cholesky.hpp>
@@ -36,8 +37,13 @@ std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& prob
   const Index n = problem.a.rows;
   if (!fits_lanes(n)) return std::nullopt;
   const Index work = work_on(problem.a, n / 6);
-  const Index done = run_dense<DenseCholesky>(queue, problem, problem.a, problem.l, work);
-  CholeskyProblem<T> rest = problem;
+  using Problem = CholeskyProblem<T>;
+  const Index done =
+      n <= block_order
+          ? run_dense<DenseCholesky>(queue, problem, problem.a, problem.l, work)
+          : run_staged<CholeskyWorker, &Problem::l, &Problem::info>(
+                queue, problem, work, {.read = Part::lower, .written = problem.written});
+  Problem rest = problem;
   if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel;
   return run_in_lanes<CholeskyWorker>(queue, rest, work);
 }

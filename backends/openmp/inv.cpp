@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/staged.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/dense_inv.hpp>
 #include <shoal/backends/openmp/lanes/inv.hpp>
@@ -44,8 +45,11 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) {
   if (!fits_lanes(problem.a)) return std::nullopt;
   const Index work = work_on(problem.a, problem.a.rows);
-  const Index done = run_dense<DenseInv>(queue, problem, problem.a, problem.x, work);
-  InvProblem<T> rest = problem;
+  using Problem = InvProblem<T>;
+  const Index done = problem.a.rows <= block_order
+                         ? run_dense<DenseInv>(queue, problem, problem.a, problem.x, work)
+                         : run_staged<InvWorker, &Problem::x, &Problem::info>(queue, problem, work);
+  Problem rest = problem;
   if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel;
   return run_in_lanes<InvWorker>(queue, rest, work);
 }

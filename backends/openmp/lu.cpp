@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/staged.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/lanes/lu.hpp>
 
@@ -34,7 +35,14 @@ struct LuWorker {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
   if (!fits_lanes(problem.a)) return std::nullopt;
-  return run_in_lanes<LuWorker>(queue, problem, work_on(problem.a, problem.a.shorter_side() / 2));
+  const Index work = work_on(problem.a, problem.a.shorter_side() / 2);
+  using Problem = LuProblem<T>;
+  const Index done = run_staged<LuWorker, &Problem::factors, &Problem::pivots, &Problem::info>(
+      queue, problem, work);
+  Problem rest = problem;
+  if (!skip_first(done, rest.batch, rest.a, rest.factors, rest.pivots, rest.info))
+    return lane_kernel;
+  return run_in_lanes<LuWorker>(queue, rest, work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, LuProblem)

@@ -70,6 +70,20 @@ static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_
 /// one.
 inline constexpr int interleaved_entries = 4;
 
+/// Factorisations there: how much of one entry is staged at a time, and how far ahead the entries
+/// are prefetched.
+inline constexpr int staged_run_bytes = 512;
+inline constexpr int staged_prefetch_entries = 4;
+/// Smaller matrices gain nothing by it, and larger ones would take too much of the workspace.
+inline constexpr int least_staged_entries = 8 * 8;
+inline constexpr int most_staged_entries = 64 * 64;
+/// Entries that are whole pages apart fall into few of a cache's sets.
+inline constexpr Index page_bytes = 4096;
+/// About as many pages as a core keeps the addresses of.
+inline constexpr Index cached_pages = 2000;
+/// Fewer runs would be shared out too unevenly.
+inline constexpr Index least_runs_per_thread = 4;
+
 /// The widest tile of such a product, and the rows that go with a width.
 inline constexpr int product_vectors = vector_registers / 8;
 template <class T>

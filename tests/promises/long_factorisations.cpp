@@ -1,0 +1,79 @@
+// Long batches in the batch layout may be factored in scratch memory, with the same bits as short
+// ones, which the other tests hold against the reference.
+
+#include "support/testing.hpp"
+
+namespace shoal::test {
+namespace {
+
+/// Enough for several runs on each of five threads, and some left over.
+constexpr int long_count = 2603;
+/// Stored so, a matrix's entries are whole pages apart.
+constexpr int stored_count = 3072;
+
+template <class Operand>
+Operand first_members(Operand operand, int count) {
+  operand.array.layout.dimensions[0].extent = count;
+  return operand;
+}
+
+/// `factor(a, result, pivots, info)` must treat a long batch as it does the few matrices that the
+/// batch repeats. One of them is bad, and one singular.
+template <class T, class Factor>
+void require_same_as_short(const Matrices& good, bool in_place, const Factor& factor) {
+  const int m = good[0].rows();
+  const int n = good[0].cols();
+  CAPTURE(m, n, in_place);
+  Matrices few = good;
+  few[1](m - 1, 0) = infinity;
+  few[3] = Dense(m, n);
+  const auto outcomes_of = [&](int count, int stored) {
+    const DeviceBatch<T> a(batch_of(stored, [&](int i) { return few[i % few.size()]; }),
+                           Layout::batch);
+    const DeviceBatch<T> result = in_place ? a : DeviceBatch<T>(stored, m, n, Layout::batch);
+    const DeviceBatch<int> pivots(count, std::min(m, n), 1, Layout::padded);
+    const InfoBatch info(count, Layout::padded);
+    factor(first_members(a.matrices(), count), first_members(result.matrices(), count),
+           pivots.vectors(), info.scalars());
+    return std::array{result.read(), pivots.read(), info.read()};
+  };
+  const auto expected = outcomes_of(size_of(few), size_of(few));
+  const auto actual = outcomes_of(long_count, stored_count);
+  for (std::size_t output = 0; output < actual.size(); ++output) {
+    int first_wrong = 0;
+    while (first_wrong < long_count &&
+           actual[output][first_wrong].has_bits_of(expected[output][first_wrong % few.size()])) {
+      ++first_wrong;
+    }
+    CAPTURE(output);
+    REQUIRE(first_wrong == long_count);
+  }
+}
+
+}  // namespace
+
+TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[long]", Scalars) {
+  using T = TestType;
+  Generator generate(precision_of<T>);
+  // The larger order takes its scratch memory from the workspace.
+  for (const auto& [n, in_place] : {std::pair{8, false}, {14, true}}) {
+    const Matrices square = batch_of(7, [&, n = n](int) { return generate.positive_definite(n); });
+    for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
+      require_same_as_short<T>(square, in_place, [&](auto a, auto l, auto /*pivots*/, auto info) {
+        cholesky(Exec(), a, l, info, {.triangle = triangle});
+      });
+    }
+    require_same_as_short<T>(square, in_place, [](auto a, auto x, auto /*pivots*/, auto info) {
+      inv(Exec(), a, x, info);
+    });
+  }
+  require_same_as_short<T>(
+      generate.general(7, 13, 6), true,
+      [](auto a, auto factors, auto pivots, auto info) { lu(Exec(), a, factors, pivots, info); });
+  require_same_as_short<T>(generate.general(7, 9, 9), false,
+                           [](auto a, auto factors, auto pivots, auto info) {
+                             lu(Exec(), adjoint(a), factors, pivots, info);
+                           });
+}
+
+}  // namespace shoal::test
