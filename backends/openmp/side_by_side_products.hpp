@@ -22,12 +22,11 @@ inline constexpr Index least_run_vectors = least_run_bytes / vector_bytes;
 /// Zero if not even the shortest runs fit.
 template <class T>
 Index vectors_on_stack(const GemmProblem<T>& problem) {
-  const auto lanes_for = WideBlock<T>::lanes_per_vector;
-  const Index old_c_rows = problem.beta == T(0) ? 0 : strip_rows;
-  const Index lanes = lanes_for(strip_rows, problem.a.cols) +
-                      lanes_for(problem.b.rows, problem.b.cols) +
-                      lanes_for(strip_rows, problem.c.cols) + lanes_for(old_c_rows, problem.c.cols);
-  const Index fitting = stack_scratch_bytes / (lanes * sizeof(Lanes<T>));
+  const Index strips_of_c = problem.beta == T(0) ? 1 : 2;
+  const Index entries = problem.b.rows * problem.b.cols +
+                        strip_rows * (problem.a.cols + strips_of_c * problem.c.cols);
+  const Index padded = stack_scratch_bytes / (entries * sizeof(Lanes<T>));
+  const Index fitting = larger<Index>(padded - WideBlock<T>::vectors_per_line, 0);
   return fitting - fitting % least_run_vectors;
 }
 
@@ -55,13 +54,12 @@ struct SideBySideWorker {
   Index vectors = side_by_side_vectors(problem);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
-  PrefetchTarget target = entries_of(problem) <= most_entries_prefetched_whole
-                              ? PrefetchTarget::next_group
-                              : PrefetchTarget::later_entry;
-  WideBlock<T> a{strip_rows, problem.a.cols, vectors, target, scratch};
-  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, target, scratch};
-  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, target, scratch};
-  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, target, scratch};
+  BlockSize size =
+      entries_of(problem) <= most_entries_in_small_blocks ? BlockSize::small : BlockSize::large;
+  WideBlock<T> a{strip_rows, problem.a.cols, vectors, size, scratch};
+  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, size, scratch};
+  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, size, scratch};
+  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, size, scratch};
 
   void operator()(const Group& group) const {
     b.load(problem.b.at(group.first), problem.b.member_stride() == 0);

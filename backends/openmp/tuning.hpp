@@ -58,10 +58,11 @@ inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 
 inline constexpr int strip_rows = 4;
 inline constexpr Index side_by_side_bytes = Index{512} << 10;
 inline constexpr int prefetch_entries = 8;
-/// Up to this many entries, all of the next group is prefetched instead.
-inline constexpr int most_entries_prefetched_whole = 96;
+/// Products of up to this many entries have few later ones, so they prefetch the next group.
+inline constexpr int most_entries_in_small_blocks = 96;
 /// Products of up to this many entries take shorter runs, so that they need no workspace.
 inline constexpr int most_entries_on_stack = 64;
+static_assert(most_entries_on_stack <= most_entries_in_small_blocks);
 /// How much of one entry, across neighbouring matrices, moves at a time.
 inline constexpr int least_run_bytes = 256;
 inline constexpr int most_run_bytes = 4096;

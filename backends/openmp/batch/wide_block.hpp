@@ -7,11 +7,11 @@
 
 namespace shoal::detail::openmp {
 
-/// What a visit to an entry prefetches.
-enum class PrefetchTarget {
-  later_entry,
-  /// The same entry of the next vectors of neighbours, for matrices with few later entries.
-  next_group,
+enum class BlockSize {
+  /// The vectors of one entry lie together, and its place in the next group is prefetched.
+  small,
+  /// The entries of one vector lie together, and a later entry is prefetched.
+  large,
 };
 
 /// Lanes for a block of an operand, once for each of several vectors of neighbours.
@@ -20,15 +20,20 @@ class WideBlock {
   using Real = RealOf<T>;
 
  public:
-  /// The vectors must fill whole cache lines.
-  WideBlock(Index rows, Index cols, Index vectors, PrefetchTarget target, Scratch& scratch)
-      : vectors_(vectors),
-        target_(target),
-        pitch_(lanes_per_vector(rows, cols)),
-        first_{scratch.take<Lanes<T>>(vectors * pitch_), rows, cols, pitch_for(cols), 1} {}
+  /// A cache line moves whole. Streamed in parts, with other lines between, it may reach memory so.
+  static constexpr int vectors_per_line = larger<int>(cache_line_bytes / sizeof(Lanes<T>), 1);
 
-  static Index lanes_per_vector(Index rows, Index cols) {
-    return pitch_for(rows * pitch_for(cols));
+  /// The vectors must fill whole cache lines. A small block takes one more line for each entry.
+  WideBlock(Index rows, Index cols, Index vectors, BlockSize size, Scratch& scratch)
+      : vectors_(vectors), size_(size) {
+    if (size == BlockSize::small) {
+      const Index run = vectors + vectors_per_line;
+      pitch_ = 1;
+      first_ = {scratch.take<Lanes<T>>(rows * cols * run), rows, cols, cols * run, run};
+    } else {
+      pitch_ = pitch_for(rows * pitch_for(cols));
+      first_ = {scratch.take<Lanes<T>>(vectors * pitch_), rows, cols, pitch_for(cols), 1};
+    }
   }
 
   Matrix<Lanes<T>> operator[](Index vector) const {
@@ -62,12 +67,9 @@ class WideBlock {
   }
 
  private:
-  /// A cache line moves whole. Streamed in parts, with other lines between, it may reach memory so.
-  static constexpr int vectors_per_line = larger<int>(cache_line_bytes / sizeof(Lanes<T>), 1);
-
   template <class Element>
   [[nodiscard]] Index prefetch_distance(const Matrix<Element>& memory) const {
-    if (target_ == PrefetchTarget::next_group) return vectors_ * lane_count<T>;
+    if (size_ == BlockSize::small) return vectors_ * lane_count<T>;
     if (memory.cols >= prefetch_entries) return prefetch_entries * memory.col_stride;
     return prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
   }
@@ -97,7 +99,7 @@ class WideBlock {
   }
 
   Index vectors_;
-  PrefetchTarget target_;
+  BlockSize size_;
   Index pitch_;
   Matrix<Lanes<T>> first_;
 };
