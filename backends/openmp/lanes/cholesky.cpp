@@ -23,6 +23,15 @@ class Panel {
   SHOAL_INLINE Panel(const Matrix<Value>& a, Index first, LookaheadOf<Value>& lookahead)
       : a_(a), first_(first), lookahead_(lookahead) {}
 
+  SHOAL_INLINE void factor() {
+    constexpr int rows_at_once = tile_rows<Value> * tile_cols<Value> / block_order;
+    factor_diagonal_block();
+    in_pieces<rows_at_once>(
+        a_.rows, [this](Index top, auto rows) { this->template factor_rows<rows>(top); },
+        first_ + Cols);
+  }
+
+ private:
   SHOAL_INLINE void factor_diagonal_block() {
     Value block[Cols][Cols];
     read_and_update<Part::lower>(first_, block);
@@ -61,7 +70,6 @@ class Panel {
     }
   }
 
- private:
   /// Fills `tile` with the panel's rows from `top` on, less the terms of the columns to its left.
   template <Part Wanted, int Rows>
   SHOAL_INLINE void read_and_update(Index top, Value (&tile)[Rows][Cols]) const {
@@ -96,15 +104,10 @@ class Panel {
 
 template <class Value>
 SHOAL_FLATTEN void cholesky_in_panels(const Matrix<Value>& a, const LookaheadOf<Value>& lookahead) {
-  constexpr int rows_at_once = tile_rows<Value> * tile_cols<Value> / block_order;
   const Matrix<Value> by_rows{a.data, a.rows, a.cols, a.row_stride, 1};
   LookaheadOf<Value> paced = lookahead.spread_over(time_of_order(a.rows));
   in_pieces<block_order>(by_rows.cols, [&]<int Cols>(Index first, Constant<Cols>) {
-    Panel<Value, Cols> panel(by_rows, first, paced);
-    panel.factor_diagonal_block();
-    in_pieces<rows_at_once>(
-        by_rows.rows, [&](Index top, auto rows) { panel.template factor_rows<rows>(top); },
-        first + Cols);
+    Panel<Value, Cols>(by_rows, first, paced).factor();
   });
 }
 
