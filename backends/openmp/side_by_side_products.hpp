@@ -54,12 +54,13 @@ struct SideBySideWorker {
   Index vectors = side_by_side_vectors(problem);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
-  BlockSize size =
-      entries_of(problem) <= most_entries_in_small_blocks ? BlockSize::small : BlockSize::large;
-  WideBlock<T> a{strip_rows, problem.a.cols, vectors, size, scratch};
-  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, size, scratch};
-  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, size, scratch};
-  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, size, scratch};
+  Arrangement arrangement = entries_of(problem) <= most_entries_arranged_by_entry
+                                ? Arrangement::by_entry
+                                : Arrangement::by_vector;
+  WideBlock<T> a{strip_rows, problem.a.cols, vectors, arrangement, scratch};
+  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, arrangement, scratch};
+  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, arrangement, scratch};
+  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, arrangement, scratch};
 
   void operator()(const Group& group) const {
     b.load(problem.b.at(group.first), problem.b.member_stride() == 0);

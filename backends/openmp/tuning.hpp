@@ -58,11 +58,11 @@ inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 
 inline constexpr int strip_rows = 4;
 inline constexpr Index side_by_side_bytes = Index{512} << 10;
 inline constexpr int prefetch_entries = 8;
-/// Products of up to this many entries have few later ones, so they prefetch the next group.
-inline constexpr int most_entries_in_small_blocks = 96;
+/// Products of up to this many entries do better with their scratch memory arranged by entry.
+inline constexpr int most_entries_arranged_by_entry = 96;
 /// Products of up to this many entries take shorter runs, so that they need no workspace.
 inline constexpr int most_entries_on_stack = 64;
-static_assert(most_entries_on_stack <= most_entries_in_small_blocks);
+static_assert(most_entries_on_stack <= most_entries_arranged_by_entry, "The stack is budgeted so.");
 /// How much of one entry, across neighbouring matrices, moves at a time.
 inline constexpr int least_run_bytes = 256;
 inline constexpr int most_run_bytes = 4096;
@@ -71,8 +71,16 @@ static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_
 /// one.
 inline constexpr int interleaved_entries = 4;
 
-/// Factorisations there: how much of one entry is staged at a time, and how far ahead the entries
-/// are prefetched.
+/// The widest tile of such a product, and the rows that go with a width.
+inline constexpr int product_vectors = vector_registers / 8;
+template <class T>
+constexpr int product_rows(int vectors) {
+  const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
+  return smaller(8, sums / (vectors == 3 ? 4 : vectors));
+}
+
+/// Factorisations in the batch layout: how much of one entry is staged at a time, and how far ahead
+/// the entries are prefetched.
 inline constexpr int staged_run_bytes = 512;
 inline constexpr int staged_prefetch_entries = 4;
 /// Smaller matrices gain nothing by it, and larger ones would take too much of the workspace.
@@ -84,14 +92,6 @@ inline constexpr Index page_bytes = 4096;
 inline constexpr Index cached_pages = 2000;
 /// Fewer runs would be shared out too unevenly.
 inline constexpr Index least_runs_per_thread = 4;
-
-/// The widest tile of such a product, and the rows that go with a width.
-inline constexpr int product_vectors = vector_registers / 8;
-template <class T>
-constexpr int product_rows(int vectors) {
-  const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
-  return smaller(8, sums / (vectors == 3 ? 4 : vectors));
-}
 
 /// Right-hand sides that are transposed into lanes at a time.
 inline constexpr int column_block = 16;

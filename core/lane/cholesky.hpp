@@ -6,8 +6,8 @@
 
 namespace shoal::detail::lane {
 
-/// A lane whose pivot is not positive gets zeros. It goes on with a zero column, which raises no
-/// floating-point exception.
+/// A lane whose pivot is not positive gets zeros. It goes on with a zero column, so a finite
+/// matrix raises no invalid-operation exception.
 template <class Real>
 struct CholeskyPivot {
   Real root;

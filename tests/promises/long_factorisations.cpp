@@ -33,8 +33,10 @@ void require_same_as_short(const Matrices& good, bool in_place, const Factor& fa
     const DeviceBatch<T> result = in_place ? a : DeviceBatch<T>(stored, m, n, Layout::batch);
     const DeviceBatch<int> pivots(count, std::min(m, n), 1, Layout::padded);
     const InfoBatch info(count, Layout::padded);
+    const Dense next = result.read().at(count % stored);
     factor(first_members(a.matrices(), count), first_members(result.matrices(), count),
            pivots.vectors(), info.scalars());
+    if (count < stored) REQUIRE(result.read()[count].has_bits_of(next));
     return std::array{result.read(), pivots.read(), info.read()};
   };
   const auto expected = outcomes_of(size_of(few), size_of(few));
@@ -67,9 +69,11 @@ TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[
       inv(Exec(), a, x, info);
     });
   }
-  require_same_as_short<T>(
-      generate.general(7, 13, 6), true,
-      [](auto a, auto factors, auto pivots, auto info) { lu(Exec(), a, factors, pivots, info); });
+  for (const auto& [m, n] : {std::pair{13, 6}, {6, 13}}) {
+    require_same_as_short<T>(
+        generate.general(7, m, n), true,
+        [](auto a, auto factors, auto pivots, auto info) { lu(Exec(), a, factors, pivots, info); });
+  }
   require_same_as_short<T>(generate.general(7, 9, 9), false,
                            [](auto a, auto factors, auto pivots, auto info) {
                              lu(Exec(), adjoint(a), factors, pivots, info);

@@ -7,11 +7,11 @@
 
 namespace shoal::detail::openmp {
 
-enum class BlockSize {
+enum class Arrangement {
   /// The vectors of one entry lie together, and its place in the next group is prefetched.
-  small,
+  by_entry,
   /// The entries of one vector lie together, and a later entry is prefetched.
-  large,
+  by_vector,
 };
 
 /// Lanes for a block of an operand, once for each of several vectors of neighbours.
@@ -23,10 +23,10 @@ class WideBlock {
   /// A cache line moves whole. Streamed in parts, with other lines between, it may reach memory so.
   static constexpr int vectors_per_line = larger<int>(cache_line_bytes / sizeof(Lanes<T>), 1);
 
-  /// The vectors must fill whole cache lines. A small block takes one more line for each entry.
-  WideBlock(Index rows, Index cols, Index vectors, BlockSize size, Scratch& scratch)
-      : vectors_(vectors), size_(size) {
-    if (size == BlockSize::small) {
+  /// The vectors must fill whole cache lines. Arranged by entry, each entry takes one more line.
+  WideBlock(Index rows, Index cols, Index vectors, Arrangement arrangement, Scratch& scratch)
+      : vectors_(vectors), arrangement_(arrangement) {
+    if (arrangement == Arrangement::by_entry) {
       const Index run = vectors + vectors_per_line;
       pitch_ = 1;
       first_ = {scratch.take<Lanes<T>>(rows * cols * run), rows, cols, cols * run, run};
@@ -69,7 +69,7 @@ class WideBlock {
  private:
   template <class Element>
   [[nodiscard]] Index prefetch_distance(const Matrix<Element>& memory) const {
-    if (size_ == BlockSize::small) return vectors_ * lane_count<T>;
+    if (arrangement_ == Arrangement::by_entry) return vectors_ * lane_count<T>;
     if (memory.cols >= prefetch_entries) return prefetch_entries * memory.col_stride;
     return prefetch_entries / larger<Index>(memory.cols, 1) * memory.row_stride;
   }
@@ -99,7 +99,7 @@ class WideBlock {
   }
 
   Index vectors_;
-  BlockSize size_;
+  Arrangement arrangement_;
   Index pitch_;
   Matrix<Lanes<T>> first_;
 };
