@@ -46,11 +46,12 @@ TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
     const auto info = operands.info.scalars();
     const auto values = operands.reals.vectors();
     Matrices results;
-    const auto keep_b_after = [&](Kernel /*call*/) {
+    const auto keep_b_after = [&](Kernel /*call*/, bool any_signs = false) {
       copy(b, operands.result.matrices());
       REQUIRE(operands.info.all_zero());
-      // Without signs, which vectors may have either way.
-      for (const Dense& result : operands.result.read()) results.push_back(result.moduli());
+      for (const Dense& result : operands.result.read()) {
+        results.push_back(any_signs ? result.moduli() : result);
+      }
     };
     copy(operands.a.matrices(), a);
     copy(operands.b.matrices(), b);
@@ -63,8 +64,8 @@ TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
     keep_b_after(shoal::copy(exec, transpose(a), b));
     keep_b_after(lu(exec, a, b, operands.integers.vectors(), info));
     keep_b_after(qr(exec, a, b, operands.second.matrices(), info));
-    keep_b_after(eigh(exec, a, values, b, info));
-    keep_b_after(svd(exec, a, b, values, operands.second.matrices(), info));
+    keep_b_after(eigh(exec, a, values, b, info), /*any_signs=*/true);
+    keep_b_after(svd(exec, a, b, values, operands.second.matrices(), info), /*any_signs=*/true);
     cholesky(exec, a, a, info);
     keep_b_after(cholesky_solve(exec, a, operands.b.matrices(), b));
     return results;
