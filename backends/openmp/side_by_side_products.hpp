@@ -2,11 +2,13 @@
 // product has too little arithmetic to hide the page misses. So each visit moves several vectors.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include <shoal/backends/openmp/batch/groups.hpp>
 #include <shoal/backends/openmp/batch/wide_block.hpp>
 #include <shoal/backends/openmp/lanes/product.hpp>
+#include <shoal/backends/openmp/lanes/product_tiles.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
 
 namespace shoal::detail::openmp {
@@ -17,32 +19,18 @@ GemmProblem<T> with_small_b(const GemmProblem<T>& problem) {
   return problem.c.rows == 1 ? problem.transposed() : problem;
 }
 
-inline constexpr Index least_run_vectors = least_run_bytes / vector_bytes;
-
-/// Zero if not even the shortest runs fit.
-template <class T>
-Index vectors_on_stack(const GemmProblem<T>& problem) {
-  const Index strips_of_c = problem.beta == T(0) ? 1 : 2;
-  const Index entries = problem.b.rows * problem.b.cols +
-                        strip_rows * (problem.a.cols + strips_of_c * problem.c.cols);
-  const Index padded = stack_scratch_bytes / (entries * sizeof(Lanes<T>));
-  const Index fitting = larger<Index>(padded - WideBlock<T>::vectors_per_line, 0);
-  return fitting - fitting % least_run_vectors;
-}
-
-template <class T>
-Index vectors_in_cache(const GemmProblem<T>& problem) {
-  const Index entries =
-      problem.b.rows * problem.b.cols + strip_rows * (problem.a.cols + problem.c.cols);
-  const Index fitting = side_by_side_bytes / (entries * sizeof(Lanes<T>));
-  return larger<Index>(std::bit_floor<std::size_t>(fitting), least_run_vectors);
-}
-
+/// The length of a run, in vectors.
 template <class T>
 Index side_by_side_vectors(const GemmProblem<T>& problem) {
-  const Index fitting = entries_of(problem) <= most_entries_on_stack ? vectors_on_stack(problem)
-                                                                     : vectors_in_cache(problem);
-  return smaller<Index>(fitting, most_run_bytes / vector_bytes);
+  const Index strips_of_c = problem.beta == T(0) ? 1 : 2;
+  const Index rows = smaller<Index>(strip_rows, problem.c.rows);
+  const Index entries =
+      problem.b.rows * problem.b.cols + rows * (problem.a.cols + strips_of_c * problem.c.cols);
+  const bool is_small = entries_of(problem) <= most_entries_on_stack;
+  const Index fitting =
+      (is_small ? small_side_by_side_bytes : side_by_side_bytes) / (entries * sizeof(Lanes<T>));
+  return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
+                           most_run_bytes / vector_bytes);
 }
 
 /// Takes full groups. B stays in scratch memory while strips of A and C pass by.
@@ -54,32 +42,55 @@ struct SideBySideWorker {
   Index vectors = side_by_side_vectors(problem);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
-  Arrangement arrangement = entries_of(problem) <= most_entries_arranged_by_entry
-                                ? Arrangement::by_entry
-                                : Arrangement::by_vector;
-  WideBlock<T> a{strip_rows, problem.a.cols, vectors, arrangement, scratch};
-  WideBlock<T> b{problem.b.rows, problem.b.cols, vectors, arrangement, scratch};
-  WideBlock<T> sums{strip_rows, problem.c.cols, vectors, arrangement, scratch};
-  WideBlock<T> old_c{reads_c ? strip_rows : 0, problem.c.cols, vectors, arrangement, scratch};
+  WideBlock<const T> a{problem.a, strip_rows, vectors, scratch};
+  /// By columns, which is the order in which the tiles read it.
+  WideBlock<const T> b_transposed{problem.b.transposed(), problem.b.cols, vectors, scratch};
+  WideBlock<T> sums{problem.c, strip_rows, vectors, scratch};
+  WideBlock<const T> old_c{problem.c.read_only(), reads_c ? strip_rows : 0, vectors, scratch};
 
   void operator()(const Group& group) const {
-    b.load(problem.b.at(group.first), problem.b.member_stride() == 0);
-    for (Index i = 0; i < problem.c.rows; i += strip_rows) {
-      const Matrix<T> c = problem.c.at(group.first).from(i, 0).top_rows(strip_rows);
-      a.load(problem.a.at(group.first).from(i, 0).top_rows(c.rows), problem.a.member_stride() == 0);
-      if (reads_c) old_c.load(c.read_only(), false);
-      for (Index v = 0; v < vectors; ++v) {
-        const Matrix<Lanes<T>> strip = sums[v].top_rows(c.rows);
-        if (given.c.rows == 1) {  // The rounding of complex terms depends on the factors' order.
-          multiply(b[v].transposed(), a[v].transposed(), strip.transposed());
-        } else {
-          multiply(a[v], b[v], strip);
-        }
-        apply_coefficients(problem.alpha, strip, problem.beta, old_c[v]);
+    Group next = group;
+    next.first.along[0] += group.size;
+    const Index strips = divide_rounding_up(problem.c.rows, strip_rows);
+    b_transposed.load(group);
+    for (Index strip = 0; strip < strips; ++strip) {
+      const Index top = strip * strip_rows;
+      a.load(group, top);
+      if (reads_c) old_c.load(group, top);
+      const Index rows = smaller<Index>(strip_rows, problem.c.rows - top);
+      multiply_strip(
+          rows, strip + 1 < strips ? a.lookahead(group, top + strip_rows) : a.lookahead(next, 0),
+          b_transposed.lookahead(next, 0, strip, strips));
+      if (reads_c || problem.alpha != T(1)) {
+        for (Index v = 0; v < vectors; ++v)
+          apply_coefficients(problem.alpha, sums[v].top_rows(rows), problem.beta, old_c[v]);
       }
-      streams ? sums.stream_to(c) : sums.store(c);
+      streams ? sums.stream_out(group, top) : sums.store(group, top);
     }
     if (streams) finish_streaming();
+  }
+
+  /// For each byte of C, it prefetches one of the next A and one of the next B.
+  SHOAL_NOINLINE SHOAL_FLATTEN void multiply_strip(Index rows, RunLookahead next_a,
+                                                   RunLookahead next_b) const {
+    // The rounding of complex terms depends on the factors' order, so that stays as it was given.
+    const bool was_turned = given.c.rows == 1;
+    Matrix<Lanes<T>> left = was_turned ? b_transposed[0] : a[0];
+    Matrix<Lanes<T>> right = (was_turned ? a[0] : b_transposed[0]).transposed();
+    Matrix<Lanes<T>> strip = sums[0].top_rows(rows);
+    if (was_turned) strip = strip.transposed();
+    left.col_stride = right.row_stride = 1;  // As constants, they free registers.
+    const Index left_step = was_turned ? b_transposed.pitch() : a.pitch();
+    const Index right_step = was_turned ? a.pitch() : b_transposed.pitch();
+    for (Index v = 0; v < vectors; ++v) {
+      update_in_tiles<Update::assign>(left, right, strip, [&](auto bytes) {
+        next_a.advance<bytes>();
+        next_b.advance<bytes>();
+      });
+      left.data += left_step;
+      right.data += right_step;
+      strip.data += sums.pitch();
+    }
   }
 };
 
@@ -94,7 +105,6 @@ Index multiply_side_by_side(const Queue& queue, GemmProblem<T> problem, Index wo
   }
   if (entries_of(problem) <= max_prefetched_streams) return 0;
   const Index capacity = side_by_side_vectors(with_small_b(problem)) * lane_count<T>;
-  if (capacity == 0) return 0;
   Index& count = problem.batch.extents[0];
   count -= count % capacity;
   if (count > 0) for_each_group<SideBySideWorker<T>>(queue, problem, {capacity, work_per_matrix});

@@ -53,21 +53,20 @@ inline constexpr Index least_streamed_bytes = Index{64} << 20;
 /// Vectors shorter than a cache line need each line twice, and many streams evict it in between.
 inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 16 : 64;
 
-/// Larger products there: the rows of A and C that are staged at a time, the scratch memory
-/// that they and B should fit in, and how far ahead their entries are prefetched.
-inline constexpr int strip_rows = 4;
-inline constexpr Index side_by_side_bytes = Index{512} << 10;
-inline constexpr int prefetch_entries = 8;
-/// Products of up to this many entries do better with their scratch memory arranged by entry.
-inline constexpr int most_entries_arranged_by_entry = 96;
-/// Products of up to this many entries take shorter runs, so that they need no workspace.
+/// Larger products there: the rows of A and C that are staged at a time, and the scratch memory
+/// that they and B should fit in.
+inline constexpr int strip_rows = 8;
+inline constexpr Index side_by_side_bytes = Index{3} << 20;
+/// Products of up to this many entries keep to the first-level cache, and need no workspace.
 inline constexpr int most_entries_on_stack = 64;
-static_assert(most_entries_on_stack <= most_entries_arranged_by_entry, "The stack is budgeted so.");
+inline constexpr Index small_side_by_side_bytes = Index{32} << 10;
+/// An operand of up to this many entries is prefetched a whole group ahead.
+inline constexpr int most_entries_prefetched_by_group = 16;
 /// How much of one entry, across neighbouring matrices, moves at a time.
 inline constexpr int least_run_bytes = 256;
-inline constexpr int most_run_bytes = 4096;
+inline constexpr int most_run_bytes = 2048;
 static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_line_bytes == 0);
-/// The entries whose runs move in turn, vector by vector. Memory serves several pages faster than
+/// The entries whose runs are read in turn, line by line. Memory serves several pages faster than
 /// one.
 inline constexpr int interleaved_entries = 4;
 
@@ -98,6 +97,12 @@ inline constexpr int column_block = 16;
 
 /// Vectors of small dense matrices in a group, which share the cost of finding their addresses.
 inline constexpr int dense_group_vectors = 16;
+
+/// Whether a batch has so few gaps that all of its memory is worth prefetching.
+template <class Batch>
+bool lies_close(const Batch& batch) {
+  return 0 < batch.member_stride() && batch.member_stride() <= 2 * batch.rows * batch.cols;
+}
 
 /// The least distance at which a prefetch arrives in time.
 inline constexpr int prefetch_bytes = 8192;
