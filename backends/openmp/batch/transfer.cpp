@@ -85,8 +85,8 @@ Transfer<Element>::Transfer(const MatrixBatch<Element>& batch, const Matrix<Lane
   const Index streams = batch.member_stride() == 1 ? batch.rows * batch.cols : 1;
   const Index bytes_ahead = larger<Index>(prefetch_bytes / streams, cache_line_bytes);
   ahead_ = step * lane_count<T> * divide_rounding_up(bytes_ahead, bytes_to_next_group);
-  if (prefetcher == Prefetcher::transfer) window_ahead_ = ahead_;
   if (batch_.col_stride == 1 && batch.member_stride() != 1) plan_windows(scratch);
+  kernel_prefetches_ = prefetcher == Prefetcher::kernel && !windows_.empty() && lies_close(batch);
 }
 
 /// Calls `visit(offset in memory, entry in lanes)`, in the order of memory.
@@ -145,8 +145,8 @@ void Transfer<Element>::load(const Group& group,
   const Index step = batch_.member_stride();
   const bool is_full = group.size == lane_count<T>;
   if (is_full && !windows_.empty()) {
-    load_windows<Real>(windows_, reinterpret_cast<const Real*>(first), parts * step, window_ahead_,
-                       reinterpret_cast<std::byte*>(lanes_.data));
+    load_windows<Real>(windows_, reinterpret_cast<const Real*>(first), parts * step,
+                       kernel_prefetches_ ? 0 : ahead_, reinterpret_cast<std::byte*>(lanes_.data));
   } else if (is_full && step == 1) {
     for_each_wanted([first, ahead = ahead_](Index offset, Lanes<T>& entry) {
       const auto* const memory = reinterpret_cast<const Real*>(first + offset);
@@ -173,7 +173,7 @@ void Transfer<Element>::store(const Group& group, Index column) const
   const Index step = batch_.member_stride();
   const bool is_full = group.size == lane_count<T>;
   if (is_full && !windows_.empty()) {
-    store_windows<Real>(windows_, reinterpret_cast<Real*>(first), parts * step, window_ahead_,
+    store_windows<Real>(windows_, reinterpret_cast<Real*>(first), parts * step, ahead_,
                         reinterpret_cast<const std::byte*>(lanes_.data));
   } else if (is_full && step == 1) {
     for_each_wanted([first, ahead = ahead_](Index offset, const Lanes<T>& entry) {

@@ -1,13 +1,29 @@
 // Moves a group of strided matrices to and from one-matrix-per-lane form.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
+#include <shoal/backends/openmp/batch/paced_lookahead.hpp>
 #include <shoal/backends/openmp/batch/scratch.hpp>
-#include <shoal/backends/openmp/batch/windows.hpp>
 #include <shoal/core/batch.hpp>
 
 namespace shoal::detail::openmp {
+
+/// A vector's width of one matrix's memory. Loading the same window of every member and transposing
+/// that square puts its entries in lanes.
+template <class Real>
+struct Window {
+  Index offset;   ///< From the matrix's first entry, in real numbers.
+  unsigned mask;  ///< The wanted numbers. No other memory is touched.
+  /// Where each goes, in bytes from the first entry in lanes. The unwanted ones go to a spare
+  /// place.
+  std::int32_t places[lane_count<Real>];
+};
+
+/// What asks for a later group: its transfer, or a kernel with a PacedLookahead. Matrices that lie
+/// far apart are always left to the transfer.
+enum class Prefetcher { transfer, kernel };
 
 /// Joins a part of an operand to its place in lanes. Both are turned, if need be, so that rows run
 /// along memory.
@@ -25,9 +41,10 @@ class Transfer {
   /// `column` shifts the entries in memory to the right.
   void load(const Group& group, Index column = 0) const requires std::is_const_v<Element>;
 
-  [[nodiscard]] WindowLookahead<Real> lookahead(const Group& group) const {
-    const auto* const first = reinterpret_cast<const Real*>(batch_.at(group.first).data);
-    return {windows_, first + ahead_, parts * batch_.member_stride()};
+  [[nodiscard]] PacedLookahead lookahead(const Group& group) const {
+    if (!kernel_prefetches_) return {};
+    return {reinterpret_cast<const Real*>(batch_.at(group.first).data) + ahead_,
+            batch_.member_stride() * Index{sizeof(Lanes<T>)}};
   }
 
   void store(const Group& group, Index column = 0) const requires(!std::is_const_v<Element>);
@@ -46,8 +63,7 @@ class Transfer {
   std::span<Window<Real>> windows_;
   /// From a number to the one to prefetch with it.
   Index ahead_ = 0;
-  /// The same for windows, and zero where the kernel prefetches them.
-  Index window_ahead_ = 0;
+  bool kernel_prefetches_ = false;
 };
 
 template <class T>

@@ -20,7 +20,7 @@ template <class Value, int Cols>
 class Panel {
  public:
   /// Its block on the diagonal starts at (first, first).
-  SHOAL_INLINE Panel(const Matrix<Value>& a, Index first, LookaheadOf<Value>& lookahead)
+  SHOAL_INLINE Panel(const Matrix<Value>& a, Index first, PacedLookahead& lookahead)
       : a_(a), first_(first), lookahead_(lookahead) {}
 
   SHOAL_INLINE void factor() {
@@ -96,16 +96,16 @@ class Panel {
 
   Matrix<Value> a_;
   Index first_;
-  LookaheadOf<Value>& lookahead_;
+  PacedLookahead& lookahead_;
   RealOf<Value> inverse_roots_[Cols];
 };
 
 }  // namespace
 
 template <class Value>
-SHOAL_FLATTEN void cholesky_in_panels(const Matrix<Value>& a, const LookaheadOf<Value>& lookahead) {
+SHOAL_FLATTEN void cholesky_in_panels(const Matrix<Value>& a, const PacedLookahead& lookahead) {
   const Matrix<Value> by_rows{a.data, a.rows, a.cols, a.row_stride, 1};
-  LookaheadOf<Value> paced = lookahead.spread_over(time_of_order(a.rows));
+  PacedLookahead paced = lookahead.spread_over(time_of_order(a.rows));
   in_pieces<block_order>(by_rows.cols, [&]<int Cols>(Index first, Constant<Cols>) {
     Panel<Value, Cols>(by_rows, first, paced).factor();
   });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/backends/openmp/batch/windows.hpp>
+#include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/lanes/scaling.hpp>
 #include <shoal/core/lane/cholesky.hpp>
 
@@ -8,16 +8,16 @@ namespace shoal::detail::openmp {
 
 /// Replaces a lower triangle with L. A must be stored row after row.
 template <class Value>
-void cholesky_in_panels(const Matrix<Value>& a, const LookaheadOf<Value>& lookahead);
+void cholesky_in_panels(const Matrix<Value>& a, const PacedLookahead& lookahead);
 
 template <class Value>
-SHOAL_INLINE void factor_positive(const Matrix<Value>& a, const LookaheadOf<Value>& lookahead) {
+SHOAL_INLINE void factor_positive(const Matrix<Value>& a, const PacedLookahead& lookahead) {
   cholesky_in_panels(a, lookahead);
 }
 
 template <class Value, int N>
 SHOAL_INLINE void factor_positive(const SmallMatrix<Value, N>& a,
-                                  const LookaheadOf<Value>& /*lookahead*/) {
+                                  const PacedLookahead& /*lookahead*/) {
   SHOAL_UNROLL
   for (int j = 0; j < N; ++j) lane::cholesky_column<Value>(a, j);
 }
@@ -42,7 +42,7 @@ SHOAL_INLINE bool has_failed_lane(const Matrix<Value>& l) {
 }
 
 template <class Square, class Value = typename Square::Value>
-SHOAL_NOINLINE Integers<Value> cholesky_with_care(Square a, LookaheadOf<Value> lookahead) {
+SHOAL_NOINLINE Integers<Value> cholesky_with_care(Square a, PacedLookahead lookahead) {
   make_diagonal_real(a);
   const Integers<Value> info = screen(a, Part::lower);
   factor_positive(a, lookahead);
@@ -52,7 +52,7 @@ SHOAL_NOINLINE Integers<Value> cholesky_with_care(Square a, LookaheadOf<Value> l
 /// A = L·Lᴴ, in A's lower triangle. Returns `info`. A is screened only if a first try fails, after
 /// `reload()` has restored it.
 template <class Square, class Reload, class Value = typename Square::Value>
-SHOAL_INLINE Integers<Value> cholesky(const Square& a, const LookaheadOf<Value>& lookahead,
+SHOAL_INLINE Integers<Value> cholesky(const Square& a, const PacedLookahead& lookahead,
                                       const Reload& reload) {
   make_diagonal_real(a);
   factor_positive(a, lookahead);

@@ -13,9 +13,8 @@ class Lookahead {
   template <class Element>
   Lookahead(const MatrixBatch<Element>& batch, const Group& group, Index steps, Index distance = 0)
       : next_(&idle) {
-    const Index stride = batch.member_stride();
-    if (stride <= 0 || stride > 2 * batch.rows * batch.cols || steps == 0) return;
-    const Index bytes = group.size * stride * Index{sizeof(Element)};
+    if (!lies_close(batch) || steps == 0) return;
+    const Index bytes = group.size * batch.member_stride() * Index{sizeof(Element)};
     if (distance == 0) distance = larger<Index>(bytes, prefetch_bytes);
     next_ = reinterpret_cast<const char*>(batch.at(group.first).data) + distance;
     step_ = divide_rounding_up(bytes, steps);
