@@ -15,42 +15,49 @@ struct DenseInvWorker {
   Scratch& scratch;
   General general{problem, scratch};
 
-  /// Each step of elimination waits for a division. Transposing the previous vector's inverses
-  /// gives the core other work meanwhile.
   SHOAL_FLATTEN void operator()(const Group& group) const {
     const T* a = problem.a.at(group.first).data;
     T* x = problem.x.at(group.first).data;
-    Vector inverse[n * n] = {};
-    T* pending = nullptr;
-    for (int vector = 0; vector < group.size / lane_count<T>; ++vector) {
-      Factors factors(a);
+    clear_info(group);
+    in_pieces<abreast>(group.size / lane_count<T>, [&]<int Count>(Index first, Constant<Count>) {
+      const auto offset_of = [&](int v) { return (first + v) * Whole::step; };
+      Factors factors[Count];
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) factors[v].load(a + offset_of(v));
       SHOAL_UNROLL
       for (int k = 0; k < n; ++k) {
-        Whole::prefetch(a, k);
-        if (x != a) Whole::prefetch(x, k);
-        factors.eliminate_column(k);
-        if (k == 0 && pending != nullptr) Whole::store(pending, inverse, slot_of);
-      }
-      factors.invert({inverse, n, n, n, 1});
-      if (factors.are_ordinary()) [[likely]] {
-        pending = x;
-        store_integers(problem.info, vector_of<T>(group, vector), Integers<T>(0));
-      } else {
-        pending = nullptr;
-        invert_with_care(vector_of<T>(group, vector));
         SHOAL_UNROLL
-        for (Vector& entry : inverse) entry = 0;
+        for (int v = 0; v < Count; ++v) {
+          Whole::prefetch(a + offset_of(v), k);
+          if (x != a) Whole::prefetch(x + offset_of(v), k);
+          factors[v].eliminate_column(k);
+        }
       }
-      a += Whole::step;
-      x += Whole::step;
-    }
-    if (pending != nullptr) Whole::store(pending, inverse, slot_of);
+      bool is_done[Count];
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) {
+        is_done[v] = factors[v].are_ordinary();
+        if (!is_done[v]) [[unlikely]]
+          continue;
+        Vector inverse[n * n];
+        factors[v].invert({inverse, n, n, n, 1});
+        Whole::store(x + offset_of(v), inverse, slot_of);
+      }
+      // Last, so that no factor has to leave the registers for a call.
+      SHOAL_UNROLL
+      for (int v = 0; v < Count; ++v) {
+        if (!is_done[v]) [[unlikely]]
+          invert_with_care(vector_of<T>(group, first + v));
+      }
+    });
   }
 
  private:
   using Whole = DenseTransfer<T, Layout, Part::all>;
   using Vector = Simd<T>;
   static constexpr int n = Layout.rows;
+  /// Each step of elimination waits for a division. Other vectors give the core work meanwhile.
+  static constexpr int abreast = n == 3 ? 3 : 2;
 
   static SHOAL_INLINE int slot_of(int i, int j) { return i * n + j; }
 
@@ -62,7 +69,7 @@ struct DenseInvWorker {
 
   class Factors {
    public:
-    SHOAL_INLINE explicit Factors(const T* a) {
+    SHOAL_INLINE void load(const T* a) {
       Whole::load(a, entries_, slot_of);
       is_usual_ = is_usual_size<Arithmetic::sums>(roughly_largest_entry(matrix()));
     }
@@ -99,6 +106,14 @@ struct DenseInvWorker {
     Reciprocal diagonal_[n];
     MaskOf<T> is_usual_;
   };
+
+  /// The general worker overwrites that of the vectors which it takes.
+  SHOAL_INLINE void clear_info(const Group& group) const {
+    int* const info = problem.info.at(group.first).data;
+    const Index step = problem.info.member_stride();
+    const int count = group.size;
+    for (int member = 0; member < count; ++member) info[member * step] = 0;
+  }
 
   SHOAL_NOINLINE void invert_with_care(const Group& members) const { general(members); }
 };
