@@ -42,6 +42,8 @@ long long __double_as_longlong(double x);
 double __hiloint2double(int high, int low);
 float __fadd_rn(float a, float b);
 double __dadd_rn(double a, double b);
+float __fmul_rn(float a, float b);
+double __dmul_rn(double a, double b);
 float rsqrtf(float x);
 using std::copysign;
 using std::fma;

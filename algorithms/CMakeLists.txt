@@ -1,6 +1,7 @@
 add_library(shoal
   $<TARGET_OBJECTS:shoal_core>
   apply_q.cpp
+  attention.cpp
   cholesky.cpp
   cond.cpp
   copy.cpp
@@ -11,6 +12,7 @@ add_library(shoal
   einsum_loops.cpp
   fill_random.cpp
   gemm.cpp
+  gemv_softmax.cpp
   gram.cpp
   inv.cpp
   lstsq.cpp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <shoal/algorithms/apply_q.hpp>
+#include <shoal/algorithms/attention.hpp>
 #include <shoal/algorithms/cholesky.hpp>
 #include <shoal/algorithms/cholesky_solve.hpp>
 #include <shoal/algorithms/cond.hpp>
@@ -13,6 +14,7 @@
 #include <shoal/algorithms/fill_random.hpp>
 #include <shoal/algorithms/gemm.hpp>
 #include <shoal/algorithms/gemv.hpp>
+#include <shoal/algorithms/gemv_softmax.hpp>
 #include <shoal/algorithms/gram.hpp>
 #include <shoal/algorithms/inv.hpp>
 #include <shoal/algorithms/lstsq.hpp>

@@ -7,9 +7,9 @@ namespace shoal {
 namespace detail {
 
 template <class Argument>
-using RowsIn = Parameter<Argument, Holds::vectors, Entries::real_scalar, false>;
+using RowsIn = RealsIn<Argument, Holds::vectors>;
 template <class Argument>
-using RowsOut = Parameter<Argument, Holds::vectors, Entries::real_scalar, true>;
+using RowsOut = RealsOut<Argument, Holds::vectors>;
 
 template <class Exec, class X, class Y>
 Kernel softmax_on(SoftmaxScale scale, const Exec& exec, const X& x, const Y& y,

@@ -4,6 +4,7 @@ add_library(shoal_core OBJECT
   numbered_operands.cpp
   overlap.cpp
   apply_q.cpp
+  attention.cpp
   cholesky.cpp
   cholesky_solve.cpp
   cond.cpp
@@ -19,6 +20,7 @@ add_library(shoal_core OBJECT
   fill_random.cpp
   gemm.cpp
   gemv.cpp
+  gemv_softmax.cpp
   gram.cpp
   inv.cpp
   lstsq.cpp

@@ -20,6 +20,7 @@ Call::Call(const char* label, std::initializer_list<const Operand*> operands, co
            BatchOrder order)
     : label_(label), hint_(hint), result_(*operands.begin()) {
   for (const Operand* operand : operands) {
+    if (operand == nullptr) continue;
     operands_.at(operand_count_++) = operand;
     if (operand->written && !result_->written) result_ = operand;
   }
@@ -50,6 +51,16 @@ void Call::require_shape(const Operand& operand, Index rows, Index cols) const {
   }
 }
 
+void Call::require_broadcast(const Operand& operand, Index rows, Index cols) const {
+  const auto fits = [](Dimension given, Index wanted) {
+    return given.extent == wanted || given.extent == 1;
+  };
+  if (!fits(operand.rows(), rows) || !fits(operand.cols(), cols)) {
+    fail_on_shape(std::string(operand.name) + " does not broadcast to " +
+                  format_item(operand.holds, rows, cols));
+  }
+}
+
 void Call::require_int_extents(const Operand& operand) const {
   if (std::max(operand.rows().extent, operand.cols().extent) > max_factored_extent) {
     fail(std::string(operand.name) + " has too many rows or columns to factor: the limit is " +
@@ -67,7 +78,8 @@ void Call::check_batch(const Operand& operand) const {
   for (int d = 0; d < max_batch_rank; ++d) {
     const Index extent = operand.batch(d).extent;
     const Index wanted = result_->batch(d).extent;
-    if (extent == wanted || (extent == 1 && !operand.written)) continue;
+    if (extent == wanted || (extent == 1 && (!operand.written || operand.sums_over_batch)))
+      continue;
     const bool broadcast_output = extent == 1 || wanted == 1;
     fail_on_shape(std::string(operand.name) + " has a batch extent of " + std::to_string(extent) +
                   " where " + result_->name + " has " + std::to_string(wanted) +
@@ -86,6 +98,10 @@ bool Call::is_faster(int dimension, int other) const {
 
 bool Call::continues(int outer, int inner, Index inner_extent) const {
   return std::all_of(begin(), end(), [&](const Operand* operand) {
+    // An empty one can have strides of zero along a dimension that it does not sum over.
+    if (operand->sums_over_batch &&
+        (operand->batch(outer).extent == 1) != (operand->batch(inner).extent == 1))
+      return false;
     return operand->batch(outer).stride == operand->batch(inner).stride * inner_extent;
   });
 }

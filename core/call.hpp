@@ -26,7 +26,7 @@ class Call {
  public:
   /// Checks what holds for every operation: the inputs broadcast to the batch shape of the outputs,
   /// and no output shares memory with anything but the input that it may replace.
-  /// `hint` ends the message of any error about shapes.
+  /// `hint` ends the message of any error about shapes. Null operands are skipped.
   Call(const char* label, std::initializer_list<const Operand*> operands, const char* hint = "",
        BatchOrder order = BatchOrder::fastest);
 
@@ -68,10 +68,31 @@ class Call {
     return result;
   }
 
+  /// For an input whose rows and columns broadcast to these too. If it is absent, its pointer is
+  /// null.
+  template <class T>
+  [[nodiscard]] MatrixBatch<T> describe_broadcast(const OptionalOperand<T>& operand, Index rows,
+                                                  Index cols) const {
+    MatrixBatch<T> result{};
+    if (operand.get() != nullptr) {
+      require_broadcast(*operand.get(), rows, cols);
+      result = describe(*operand.get());
+    }
+    result.rows = rows;
+    result.cols = cols;
+    return result;
+  }
+
+  /// Whether an operand has only one member along this dimension of `batch()`.
+  [[nodiscard]] bool is_broadcast(const Operand& operand, int dimension) const {
+    return dimension < batch_rank_ && operand.batch(source_of_[dimension]).extent == 1;
+  }
+
  private:
-  static constexpr int max_operands = 8;
+  static constexpr int max_operands = 10;
 
   [[nodiscard]] Checks checks() const { return {label_, {begin(), end()}}; }
+  void require_broadcast(const Operand& operand, Index rows, Index cols) const;
   void check_batch(const Operand& operand) const;
 
   void plan_batch(BatchOrder order);

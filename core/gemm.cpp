@@ -1,34 +1,19 @@
 #include <shoal/core/gemm.hpp>
 
 #include <shoal/config.hpp>
-#include <shoal/core/call.hpp>
+#include <shoal/core/product_call.hpp>
 
 namespace shoal::detail {
 
-template <class T>
-GemmProblem<T> make_gemm_problem(const Array<const T>& a_array, const Array<const T>& b_array,
-                                 const Array<T>& c_array, const GemmOptions& options) {
-  constexpr const char* label = "shoal::gemm";
-  const TypedOperand a("A", a_array, Holds::matrices);
-  const TypedOperand b("B", b_array, Holds::matrices);
-  const TypedOperand c("C", c_array, Holds::matrices);
-  const Call call(label, {&a, &b, &c});
-  if (a.cols().extent != b.rows().extent) {
-    call.fail("A has " + std::to_string(a.cols().extent) + " columns, but B has " +
-              std::to_string(b.rows().extent) + " rows");
-  }
-  call.require_shape(c, a.rows().extent, b.cols().extent);
-
-  return GemmProblem<T>{label,
-                        call.batch(),
-                        call.describe(a),
-                        call.describe(b),
-                        call.describe(c),
-                        call.coefficient<T>("alpha", options.alpha),
-                        call.coefficient<T>("beta", options.beta)}
-      .normalised();
+template <class T, class Result>
+GemmProblem<T, Result> make_gemm_problem(const Array<const T>& a_array,
+                                         const Array<const T>& b_array,
+                                         const Array<const Result>* bias_array,
+                                         const Array<Result>& c_array, const GemmOptions& options) {
+  return make_product("shoal::gemm", Holds::matrices, a_array, b_array, bias_array, c_array,
+                      options);
 }
 
-SHOAL_INSTANTIATE(make_gemm_problem)
+SHOAL_INSTANTIATE_FOR_PRODUCTS(make_gemm_problem)
 
 }  // namespace shoal::detail

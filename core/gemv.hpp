@@ -5,15 +5,18 @@
 namespace shoal {
 
 struct GemvOptions {
-  Coefficient alpha = 1;  ///< With zero, A and x are not read.
-  Coefficient beta = 0;   ///< With zero, y is not read.
+  Coefficient alpha = 1;                     ///< With zero, A and x are not read.
+  Coefficient beta = 0;                      ///< With zero, y is not read.
+  Activation activation = Activation::none;  ///< For real types.
 };
 
 namespace detail {
 
-template <class T>
-GemmProblem<T> make_gemv_problem(const Array<const T>& a_array, const Array<const T>& x_array,
-                                 const Array<T>& y_array, const GemvOptions& options);
+template <class T, class Result>
+GemmProblem<T, Result> make_gemv_problem(const Array<const T>& a_array,
+                                         const Array<const T>& x_array,
+                                         const Array<const Result>* bias_array,
+                                         const Array<Result>& y_array, const GemvOptions& options);
 
 }  // namespace detail
 }  // namespace shoal

@@ -126,9 +126,15 @@ inline constexpr bool is_half = false;
 template <class Format>
 inline constexpr bool is_half<Half<Format>> = true;
 
+template <class T>
+concept FullScalar = !is_half<T>;
+
 /// The type in which entries of type T are worked on.
 template <class T>
 using Widened = std::conditional_t<is_half<T>, float, T>;
+/// The entries that take the room of one such number.
+template <class T>
+inline constexpr int entries_per_widened = is_half<T> ? 2 : 1;
 
 }  // namespace detail
 

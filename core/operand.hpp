@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <type_traits>
 
 #include <shoal/core/array.hpp>
@@ -19,6 +20,8 @@ struct Operand {
   bool replaces_leading_rows = false;
   /// For an operation that reads each entry of its inputs before it writes that of an output.
   bool replaces_any_input = false;
+  /// For an output that may have a batch extent of 1, where it then holds a sum.
+  bool sums_over_batch = false;
 
   [[nodiscard]] const ArrayLayout& layout() const { return *footprint.layout; }
 
@@ -47,6 +50,20 @@ struct TypedOperand : Operand {
         array(&operand_array) {}
 
   const Array<T>* array;
+};
+
+/// One that the caller may leave out, in which case the pointers are null.
+template <class T>
+class OptionalOperand {
+ public:
+  OptionalOperand(const char* name, const Array<T>* array, Holds items) {
+    if (array != nullptr) operand_.emplace(name, *array, items);
+  }
+
+  [[nodiscard]] const TypedOperand<T>* get() const { return operand_ ? &*operand_ : nullptr; }
+
+ private:
+  std::optional<TypedOperand<T>> operand_;
 };
 
 }  // namespace shoal::detail

@@ -57,6 +57,11 @@ SHOAL_INLINE Number square_root(Number x) {
   return std::sqrt(x);
 }
 
+template <std::floating_point Number>
+SHOAL_INLINE Number exponential(Number x) {
+  return std::exp(x);
+}
+
 template <RealValue Real>
 SHOAL_INLINE Real real_part(Real x) {
   return x;

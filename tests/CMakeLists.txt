@@ -24,7 +24,8 @@ add_library(shoal_test_reference OBJECT
   support/generator.cpp
   support/lapack.cpp
   support/precision.cpp
-  support/runner.cpp)
+  support/runner.cpp
+  support/untiled_attention.cpp)
 shoal_target_defaults(shoal_test_reference)
 shoal_host_only(shoal_test_reference)
 target_include_directories(shoal_test_reference PUBLIC .)
@@ -32,10 +33,11 @@ target_compile_definitions(shoal_test_reference PUBLIC SHOAL_CATCH2_VERSION=${Ca
 target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2 "${LAPACKE_LIBRARY}")
 target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
-                            PROPERTIES COMPILE_OPTIONS -O2)
+                            support/untiled_attention.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 set(shoal_test_sources
   operations/apply_q.cpp
+  operations/attention.cpp
   operations/cholesky.cpp
   operations/cholesky_solve.cpp
   operations/cond.cpp
@@ -43,9 +45,12 @@ set(shoal_test_sources
   operations/det.cpp
   operations/eigh.cpp
   operations/einsum.cpp
+  operations/epilogue.cpp
   operations/fill_random.cpp
   operations/gemm.cpp
+  operations/gemv_softmax.cpp
   operations/half.cpp
+  operations/half_gemm.cpp
   operations/inv.cpp
   operations/lstsq.cpp
   operations/lu.cpp

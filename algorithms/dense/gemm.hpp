@@ -2,24 +2,35 @@
 
 #include <shoal/algorithms/dense/entries.hpp>
 #include <shoal/algorithms/dense/sums.hpp>
+#include <shoal/core/half.hpp>
 
 namespace shoal::detail::dense {
 
-/// C = alpha·A·B + beta·C, a few entries at a time. A zero coefficient keeps what it multiplies
-/// from being read.
-template <class T>
+struct Unchanged {
+  template <class Sum>
+  SHOAL_INLINE Sum operator()(Sum entry, Index /*i*/, Index /*j*/) const {
+    return entry;
+  }
+};
+
+/// C = last(alpha·A·B + beta·C), a few entries at a time. A zero coefficient keeps what it
+/// multiplies from being read.
+template <class T, class Result = T, class Last = Unchanged>
 struct Product {
-  T alpha;
+  using Wide = Widened<T>;
+
+  Wide alpha;
   Matrix<const T> a;
   Matrix<const T> b;
-  T beta;
-  Matrix<T> c;
+  Wide beta;
+  Matrix<Result> c;
+  Last last{};
 
   /// Writes an entry of C, given its sum of products.
-  SHOAL_INLINE void finish(Index i, Index j, T sum) const {
-    T entry = depth() > 0 ? alpha * sum : T(0);
-    if (beta != T(0)) add_product(entry, beta, c(i, j));
-    c(i, j) = entry;
+  SHOAL_INLINE void finish(Index i, Index j, Wide sum) const {
+    Wide entry = depth() > 0 ? alpha * sum : Wide(0);
+    if (beta != Wide(0)) add_product(entry, beta, Wide(c(i, j)));
+    c(i, j) = last(entry, i, j);
   }
 
   /// Computes Rows×Cols entries in registers. C is cut into equal bands of rows and of columns, and
@@ -28,14 +39,14 @@ struct Product {
   SHOAL_INLINE void compute(Index i, Index j) const {
     const Index row_band = divide_rounding_up(c.rows, Rows);
     const Index col_band = divide_rounding_up(c.cols, Cols);
-    T sums[Rows * Cols];
+    Wide sums[Rows * Cols];
     SHOAL_UNROLL
-    for (int s = 0; s < Rows * Cols; ++s) sums[s] = T(0);
+    for (int s = 0; s < Rows * Cols; ++s) sums[s] = Wide(0);
 
     for (Index p = 0; p < depth(); ++p) {
       // Past the edge, the last row or column is read again and the result dropped.
-      T left[Rows];
-      T right[Cols];
+      Wide left[Rows];
+      Wide right[Cols];
       SHOAL_UNROLL
       for (int r = 0; r < Rows; ++r) left[r] = a.value(smaller(i + r * row_band, c.rows - 1), p);
       SHOAL_UNROLL
@@ -52,7 +63,7 @@ struct Product {
     }
   }
 
-  SHOAL_INLINE Index depth() const { return alpha == T(0) ? 0 : a.cols; }
+  SHOAL_INLINE Index depth() const { return alpha == Wide(0) ? 0 : a.cols; }
 };
 
 template <class Worker, class T>

@@ -8,6 +8,7 @@
 #include <shoal/algorithms/dispatch.hpp>
 #include <shoal/algorithms/portable/launch.hpp>
 #include <shoal/core/batch.hpp>
+#include <shoal/core/half.hpp>
 #include <shoal/core/kokkos/host_workspace.hpp>
 #include <shoal/core/kokkos/workspace.hpp>
 
@@ -22,6 +23,11 @@ class Arena {
   KOKKOS_FUNCTION T* take(Index elements) {
     used_ += elements;
     return memory_ == nullptr ? nullptr : memory_ + (used_ - elements);
+  }
+
+  /// Room in the type that T is worked on in. A job that takes such room takes no other.
+  KOKKOS_FUNCTION Widened<T>* take_widened(Index count) {
+    return reinterpret_cast<Widened<T>*>(take(count * entries_per_widened<T>));
   }
 
   /// By columns, an odd distance apart, so that rows too are spread over the memory banks.

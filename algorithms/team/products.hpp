@@ -23,13 +23,20 @@ SHOAL_INLINE void multiply(const Call& call, const Options& options, const Matri
                "shoal: alpha or beta has an imaginary part, but the matrices are real");
   dense::gemm(call.worker,
               dense::Product<T>{to_scalar<T>(options.alpha), a, b, to_scalar<T>(options.beta), c});
+  if constexpr (requires { options.activation; }) {
+    if (options.activation == Activation::none) return;
+    call.require(!is_complex<T>,
+                 "shoal: an activation needs real numbers, but the matrices are complex");
+    dense::for_each_entry(
+        call.worker, c, [&](Index i, Index j) { c(i, j) = activate(options.activation, c(i, j)); });
+  }
 }
 
 }  // namespace shoal::detail
 
 namespace shoal::team {
 
-/// C = alpha·A·B + beta·C
+/// C = activation(alpha·A·B + beta·C)
 template <class Team, class A, class B, class C>
 KOKKOS_INLINE_FUNCTION void gemm(const Team& team, const A& a, const B& b, const C& c,
                                  const GemmOptions& options = {}) {
@@ -39,7 +46,7 @@ KOKKOS_INLINE_FUNCTION void gemm(const Team& team, const A& a, const B& b, const
            "shoal: gemm: A must be m x k, B k x n and C m x n");
 }
 
-/// y = alpha·A·x + beta·y
+/// y = activation(alpha·A·x + beta·y)
 template <class Team, class A, class X, class Y>
 KOKKOS_INLINE_FUNCTION void gemv(const Team& team, const A& a, const X& x, const Y& y,
                                  const GemvOptions& options = {}) {

@@ -1,43 +1,8 @@
-#include <utility>
-
-#include <shoal/backends/cuda/block/product_tiles.cuh>
+#include <shoal/backends/cuda/gemm.cuh>
 #include <shoal/backends/cuda/gemv.hpp>
-#include <shoal/backends/cuda/launch.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
-
-template <class Tiles>
-SHOAL_KERNEL(Tiles)
-gemm_kernel(Grid grid, SHOAL_PLAN Tiles tiles) {
-  tiles.multiply(tiles.place_of(grid.group()));
-}
-
-template <ProductShape Shape, class T>
-std::optional<Kernel> launch_gemm(const Queue& queue, const GemmProblem<T>& problem) {
-  using Tiles = ProductTiles<T, Shape>;
-  const Index count = divide_rounding_up(problem.c.rows, Tiles::rows) *
-                      divide_rounding_up(problem.c.cols, Tiles::cols);
-  if (count > max_blocks) return std::nullopt;
-  const Tiles tiles(problem);
-  return launch(queue, problem.label, gemm_kernel<Tiles>,
-                {"tiles in shared memory", Tiles::threads, tiles.shared_bytes()},
-                {problem.batch, Tiles::members, static_cast<unsigned>(count)}, tiles);
-}
-
-/// One matrix times many vectors is one product, whose rows are those vectors.
-template <class T>
-GemmProblem<T> with_members_as_rows(const GemmProblem<T>& vectors) {
-  GemmProblem<T> product = vectors.transposed();
-  const auto move_members = [&](auto& operand) {
-    operand.rows = product.batch.extents[0];
-    operand.row_stride = std::exchange(operand.batch_strides[0], 0);
-  };
-  move_members(product.a);
-  move_members(product.c);
-  product.batch.extents[0] = 1;
-  return product;
-}
 
 /// For a C of one column.
 template <class T>
@@ -69,7 +34,7 @@ std::optional<Kernel> try_larger_tiles(const Queue& queue, const GemmProblem<T>&
 
 }  // namespace
 
-template <class T>
+template <FullScalar T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem) {
   if (problem.a.cols == 0) return std::nullopt;
   if (problem.c.cols == 1) return run_vectors(queue, problem);

@@ -24,6 +24,7 @@ struct GemvPlan {
   MatrixBatch<T> y;
   T alpha;
   T beta;
+  Epilogue<T> epilogue;
 
   GemvPlan(const GemmProblem<T>& problem, SharedMemory& memory)
       : is_large(only_crowds_the_cache(problem.a, problem.batch)),
@@ -36,7 +37,8 @@ struct GemvPlan {
         x(problem.b, memory.tile<T>(box.members, box.cols, 1), {box.members, box.cols, 1}, threads),
         y(problem.c),
         alpha(problem.alpha),
-        beta(problem.beta) {}
+        beta(problem.beta),
+        epilogue(problem.epilogue) {}
 
   [[nodiscard]] Grid grid(const BatchShape& batch) const {
     return {batch, box.members, static_cast<unsigned>(divide_rounding_up(y.rows, box.rows))};
@@ -114,7 +116,7 @@ SHOAL_DEVICE T sum_of_products(const T* row, const T* x, int count) {
   return sum;
 }
 
-template <class T>
+template <class T, bool Fused>
 __global__ __launch_bounds__(large_gemv_threads) void gemv_kernel(Grid grid, GemvPlan<T> plan) {
   const BlockGroup group = grid.group();
   const Index first_row = Index{group.part} * plan.box.rows;
@@ -138,6 +140,10 @@ __global__ __launch_bounds__(large_gemv_threads) void gemv_kernel(Grid grid, Gem
     T entry = plan.alpha * sum_of_products(plan.a.tile.matrix(member).row(i),
                                            plan.x.tile.vector(member), box.cols);
     if (plan.beta != T(0)) add_product(entry, plan.beta, result);
+    if constexpr (Fused) {
+      const T* const bias = group.start_of(plan.epilogue.bias, member);
+      entry = plan.epilogue.apply(entry, plan.epilogue.bias_at(bias, first_row + i, 0));
+    }
     if (plan.is_large) {
       write_once(&result, entry);
     } else {
@@ -155,7 +161,8 @@ std::optional<Kernel> try_gemv(const Queue& queue, const GemmProblem<T>& problem
   SharedMemory memory;
   const GemvPlan<T> plan(problem, memory);
 
-  return launch(queue, problem.label, gemv_kernel<T>,
+  return launch(queue, problem.label,
+                problem.epilogue.is_active() ? gemv_kernel<T, true> : gemv_kernel<T, false>,
                 {"thread per row", plan.threads, memory.bytes()}, plan.grid(problem.batch), plan);
 }
 

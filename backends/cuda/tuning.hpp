@@ -6,6 +6,7 @@
 
 #include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/core/complex.hpp>
+#include <shoal/core/half.hpp>
 
 namespace shoal::detail::cuda {
 
@@ -108,8 +109,24 @@ enum class ProductShape {
   interleaved,
 };
 
+/// 16-bit products have no shapes of their own for the tiniest matrices, and their tall shape uses
+/// the tensor cores too.
+constexpr ProductTuning half_product_tuning(ProductShape shape) {
+  // clang-format off
+  switch (shape) {
+    case ProductShape::up_to_16:    return { 8,  16, 16, 16, 2, 16, 16, 32, 4};
+    case ProductShape::up_to_32:    return { 4,  32, 32, 32, 2, 32, 32, 32, 4};
+    case ProductShape::up_to_64:    return { 1,  64, 64, 64, 2, 32, 32, 32, 4};
+    case ProductShape::large:       return { 1, 128, 128, 64, 2, 64, 32, 32, 2};
+    case ProductShape::tall:        return { 1,  64, 16, 64, 2, 16, 16, 32, 4};
+    default:                        return {16,  16, 16, 16, 2, 16, 16, 32, 2};
+  }
+  // clang-format on
+}
+
 template <class T>
 constexpr ProductTuning product_tuning(ProductShape shape) {
+  if (is_half<T>) return half_product_tuning(shape);
   // clang-format off
   constexpr ProductTuning table[][4] = {
       // up_to_4

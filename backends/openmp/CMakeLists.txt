@@ -2,14 +2,19 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(shoal_openmp OBJECT
   apply_q.cpp
+  attention.cpp
+  attention_backward.cpp
   batch/transfer.cpp
   cholesky.cpp
   copy.cpp
   det.cpp
   eigh.cpp
+  epilogue.cpp
   extensions_in_use.cpp
   gemm.cpp
+  gemv_softmax.cpp
   gram.cpp
+  half_gemm.cpp
   inv.cpp
   lanes/cholesky.cpp
   lanes/eigh.cpp
@@ -22,6 +27,7 @@ add_library(shoal_openmp OBJECT
   lstsq.cpp
   lu.cpp
   lu_solve.cpp
+  matrix/packed.cpp
   matrix/row_dots.cpp
   matrix/tiles.cpp
   pinv.cpp

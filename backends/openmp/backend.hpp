@@ -6,11 +6,13 @@
 #include <optional>
 
 #include <shoal/core/apply_q.hpp>
+#include <shoal/core/attention.hpp>
 #include <shoal/core/cholesky.hpp>
 #include <shoal/core/copy.hpp>
 #include <shoal/core/det.hpp>
 #include <shoal/core/eigh.hpp>
 #include <shoal/core/gemm.hpp>
+#include <shoal/core/gemv_softmax.hpp>
 #include <shoal/core/gram.hpp>
 #include <shoal/core/inv.hpp>
 #include <shoal/core/kernel.hpp>
@@ -43,6 +45,10 @@ void require_instruction_set();
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const ApplyQProblem<T>& problem);
 template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const AttentionProblem<T>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const AttentionBackwardProblem<T>& problem);
+template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const CopyProblem<T>& problem);
@@ -50,8 +56,12 @@ template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const DetProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const EighProblem<T>& problem);
-template <class T>
+template <FullScalar T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem);
+template <class Format, class Result>
+std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<Half<Format>, Result>& problem);
+template <class T>
+std::optional<Kernel> try_run(const Queue& queue, const GemvSoftmaxProblem<T>& problem);
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const GramProblem<T>& problem);
 template <class T>

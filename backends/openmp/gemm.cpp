@@ -39,13 +39,15 @@ Kernel run_by_rows(const Queue& queue, GemmProblem<T> problem) {
   if (suits_row_dots(problem)) return run_row_dots(queue, problem, work);
   if (suits_tiles(problem)) return run_tiles(queue, problem, work);
   const Index done = multiply_side_by_side(queue, problem, work);
-  if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c)) return lane_kernel;
-  return run_in_lanes<GemmWorker>(queue, problem, work);
+  if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c, problem.epilogue.bias))
+    return lane_kernel;
+  for_each_group<WithEpilogue<GemmWorker<T>, T>>(queue, problem, {lane_count<T>, work});
+  return lane_kernel;
 }
 
 }  // namespace
 
-template <class T>
+template <FullScalar T>
 std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<T>& problem) {
   if (problem.largest_extent() > max_product_extent) return std::nullopt;
   return run_by_rows(queue, problem.c.cols == 1 ? problem.transposed() : problem.row_major());

@@ -107,7 +107,9 @@ Index multiply_side_by_side(const Queue& queue, GemmProblem<T> problem, Index wo
   const Index capacity = side_by_side_vectors(with_small_b(problem)) * lane_count<T>;
   Index& count = problem.batch.extents[0];
   count -= count % capacity;
-  if (count > 0) for_each_group<SideBySideWorker<T>>(queue, problem, {capacity, work_per_matrix});
+  if (count > 0)
+    for_each_group<WithEpilogue<SideBySideWorker<T>, T>>(queue, problem,
+                                                         {capacity, work_per_matrix});
   return count;
 }
 

@@ -4,44 +4,13 @@
 
 #include <shoal/backends/openmp/batch/groups.hpp>
 #include <shoal/backends/openmp/simd/exponential.hpp>
-#include <shoal/backends/openmp/simd/shuffle.hpp>
+#include <shoal/backends/openmp/simd/vector_team.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
 
 /// The entries of a row that are held at a time. A longer row's exponentials are taken twice.
 constexpr Index softmax_piece_bytes = 32768;
-
-/// An exponential, in multiply-adds.
-constexpr Index work_of_exponential = 16;
-
-template <int Bits>
-constexpr int partner_source(int k) {
-  return k ^ Bits;
-}
-
-/// The lanes of one vector, as those that share a row.
-template <class Number>
-struct VectorTeam {
-  using Vector = Simd<Number>;
-
-  [[nodiscard]] Number largest(Vector value) const {
-    return fold(value, [](Vector a, Vector b) { return larger(a, b); });
-  }
-  [[nodiscard]] Number sum(Vector value) const {
-    return fold(value, [](Vector a, Vector b) { return a + b; });
-  }
-
- private:
-  template <int Bits = Vector::width / 2, class Join>
-  static Number fold(Vector value, const Join& join) {
-    if constexpr (Bits == 0) {
-      return value.lanes[0];
-    } else {
-      return fold<Bits / 2>(join(value, shuffle<partner_source<Bits>>(value, value)), join);
-    }
-  }
-};
 
 /// Converts as it copies. The first loop is for the compiler to vectorise.
 template <class From, class To>

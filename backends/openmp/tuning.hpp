@@ -43,6 +43,11 @@ inline constexpr int max_product_extent = 512;
 inline constexpr int least_tiled_extent = 3;
 inline constexpr int least_packed_extent = 24;
 
+/// The blocks in which 16-bit factors are widened. Three fit on the stack.
+inline constexpr Index packed_block_side = 64;
+/// The queries and the keys in a tile of attention's scores.
+inline constexpr Index attention_tile_rows = 64;
+
 /// The operands of a group whose matrices are taken one at a time.
 inline constexpr int group_bytes = 32768;
 

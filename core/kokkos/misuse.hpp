@@ -19,10 +19,14 @@ enum class Misuse {
   unreachable,
   unknown_scalar,
   unknown_real,
+  unknown_factor,
   disabled_scalar,
   mixed_scalars,
   not_real_part,
   not_int,
+  not_bool,
+  not_widened,
+  wrong_bias,
   no_such_norm,
   read_only_output,
   too_few_dimensions,
@@ -43,6 +47,8 @@ Kernel reject() {
                 "shoal: the scalar type must be float, double, or a complex of either");
   static_assert(Found != Misuse::unknown_real,
                 "shoal: the scalar type must be float, double, float16 or bfloat16");
+  static_assert(Found != Misuse::unknown_factor,
+                "shoal: factors must hold float, double, a complex of either, float16 or bfloat16");
   static_assert(Found != Misuse::disabled_scalar,
                 "shoal: this scalar type was left out of SHOAL_SCALARS when Shoal was built");
   static_assert(Found != Misuse::mixed_scalars,
@@ -50,6 +56,10 @@ Kernel reject() {
   static_assert(Found != Misuse::not_real_part,
                 "shoal: eigenvalues, singular values and norms must have the matrices' real type");
   static_assert(Found != Misuse::not_int, "shoal: info, pivots and ranks must hold int");
+  static_assert(Found != Misuse::not_bool, "shoal: a mask must hold bool");
+  static_assert(Found != Misuse::not_widened,
+                "shoal: lse must hold double if the operands do, and otherwise float");
+  static_assert(Found != Misuse::wrong_bias, "shoal: the bias must have the result's scalar type");
   static_assert(Found != Misuse::no_such_norm,
                 "shoal: the result of norm must have one or two dimensions fewer than its input");
   static_assert(Found != Misuse::read_only_output,
@@ -71,8 +81,14 @@ enum class Entries {
   scalar,
   /// The call's scalar type too, but that must be real, and may have 16 bits.
   real_scalar,
+  /// The call's scalar type too, which may be complex or have 16 bits.
+  factor,
+  /// The call's scalar type, or the one that it is widened to.
+  product,
+  widened,
   real,
   integer,
+  boolean,
   any,
 };
 
@@ -89,6 +105,10 @@ template <class Argument, Holds Items = Holds::matrices>
 using In = Parameter<Argument, Items, Entries::scalar, false>;
 template <class Argument, Holds Items = Holds::matrices>
 using Out = Parameter<Argument, Items, Entries::scalar, true>;
+template <class Argument, Holds Items = Holds::matrices>
+using RealsIn = Parameter<Argument, Items, Entries::real_scalar, false>;
+template <class Argument, Holds Items = Holds::matrices>
+using RealsOut = Parameter<Argument, Items, Entries::real_scalar, true>;
 template <class Argument, Holds Items>
 using RealOut = Parameter<Argument, Items, Entries::real, true>;
 template <class Argument, Holds Items = Holds::scalars>
@@ -100,25 +120,48 @@ using IntOut = Parameter<Argument, Items, Entries::integer, true>;
 template <class Argument>
 inline constexpr Holds innermost = static_cast<Holds>(smaller(rank_of<Argument>(), 2));
 
+template <class CallScalar, class Scalar>
+constexpr Misuse misuse_of_entries(Entries kind) {
+  const auto unless = [](bool holds, Misuse misuse) { return holds ? Misuse::none : misuse; };
+  switch (kind) {
+    case Entries::any:
+      return Misuse::none;
+    case Entries::integer:
+      return unless(std::is_same_v<Scalar, int>, Misuse::not_int);
+    case Entries::boolean:
+      return unless(std::is_same_v<Scalar, bool>, Misuse::not_bool);
+    case Entries::real:
+      return unless(std::is_same_v<Scalar, RealOf<CallScalar>>, Misuse::not_real_part);
+    case Entries::widened:
+      return unless(std::is_same_v<Scalar, Widened<CallScalar>>, Misuse::not_widened);
+    case Entries::product:
+      return unless(
+          std::is_same_v<Scalar, CallScalar> || std::is_same_v<Scalar, Widened<CallScalar>>,
+          Misuse::mixed_scalars);
+    case Entries::scalar:
+      if (!is_known_scalar<Scalar>) return Misuse::unknown_scalar;
+      break;
+    case Entries::real_scalar:
+      if (!is_known_real<Scalar>) return Misuse::unknown_real;
+      break;
+    case Entries::factor:
+      if (!is_known_scalar<Widened<Scalar>>) return Misuse::unknown_factor;
+      break;
+  }
+  if (!std::is_same_v<Scalar, CallScalar>) return Misuse::mixed_scalars;
+  return unless(is_enabled_scalar<Scalar>, Misuse::disabled_scalar);
+}
+
 template <class Space, class CallScalar, class P>
 constexpr Misuse misuse_of_parameter() {
   using Value = typename P::Operand::value_type;
-  using Scalar = KernelScalar<Value>;
   constexpr int batch_rank = rank_of<typename P::Operand>() - P::item_rank;
 
   if (!Kokkos::SpaceAccessibility<Space, typename P::Operand::memory_space>::accessible) {
     return Misuse::unreachable;
   }
-  if (P::entries == Entries::integer) {
-    if (!std::is_same_v<Scalar, int>) return Misuse::not_int;
-  } else if (P::entries == Entries::real) {
-    if (!std::is_same_v<Scalar, RealOf<CallScalar>>) return Misuse::not_real_part;
-  } else if (P::entries != Entries::any) {
-    if (P::entries == Entries::scalar && !is_known_scalar<Scalar>) return Misuse::unknown_scalar;
-    if (P::entries == Entries::real_scalar && !is_known_real<Scalar>) return Misuse::unknown_real;
-    if (!std::is_same_v<Scalar, CallScalar>) return Misuse::mixed_scalars;
-    if (!is_enabled_scalar<Scalar>) return Misuse::disabled_scalar;
-  }
+  constexpr Misuse of_entries = misuse_of_entries<CallScalar, KernelScalar<Value>>(P::entries);
+  if (of_entries != Misuse::none) return of_entries;
   if (P::written && std::is_const_v<Value>) return Misuse::read_only_output;
   if (batch_rank < 0) return Misuse::too_few_dimensions;
   return batch_rank > max_batch_rank ? Misuse::too_many_dimensions : Misuse::none;

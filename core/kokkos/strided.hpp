@@ -53,6 +53,9 @@ Array<typename View::value_type> array_of(const View& view) {
   return array;
 }
 
+template <class Operand>
+using ScalarOf = KernelScalar<typename Operand::value_type>;
+
 template <class T, class Operand>
 Array<T> kernel_array(const Operand& operand) {
   const auto array = array_of(operand);
@@ -61,12 +64,12 @@ Array<T> kernel_array(const Operand& operand) {
 
 template <class Operand>
 auto input(const Operand& operand) {
-  return kernel_array<const KernelScalar<typename Operand::value_type>>(operand);
+  return kernel_array<const ScalarOf<Operand>>(operand);
 }
 
 template <class Operand>
 auto output(const Operand& operand) {
-  return kernel_array<KernelScalar<typename Operand::value_type>>(operand);
+  return kernel_array<ScalarOf<Operand>>(operand);
 }
 
 }  // namespace detail

@@ -10,11 +10,6 @@
 
 namespace shoal::detail {
 
-template <std::floating_point Number>
-SHOAL_INLINE Number exponential(Number x) {
-  return std::exp(x);
-}
-
 /// The operands of either pass.
 template <class T, int InputCount>
 struct SoftmaxRows {

@@ -22,7 +22,15 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
 #elif defined(UNREACHABLE)       // an operand is in memory that this execution space cannot reach
   shoal::gemm(exec, a, shoal::strided<Elsewhere>(a.data(), {2, 2}, {2, 1}), c);
 #elif defined(INTEGER_MATRICES)  // the scalar type must be float, double, or a complex of either
+  shoal::gram(exec, Kokkos::View<int**>(), Kokkos::View<int**>());
+#elif defined(INTEGER_FACTORS)   // factors must hold float, double, a complex of either, float16
   shoal::gemm(exec, Kokkos::View<int**>(), Kokkos::View<int**>(), Kokkos::View<int**>());
+#elif defined(NARROW_PRODUCT)  // the matrices and vectors of a call must have the same scalar type
+  shoal::gemm(exec, a, a, Kokkos::View<float***>());
+#elif defined(MASK_NOT_BOOL)   // a mask must hold bool
+  shoal::attention(exec, a, a, a, info, c);
+#elif defined(NARROW_LSE)      // lse must hold double if the operands do
+  shoal::attention(exec, a, a, a, c, Kokkos::View<float**>());
 #elif defined(MIXED_SCALARS)   // the matrices and vectors of a call must have the same scalar type
   shoal::solve_triangular(exec, a, Kokkos::View<float**>(), Kokkos::View<double**>());
 #elif defined(INFO_NOT_INT)    // info, pivots and ranks must hold int

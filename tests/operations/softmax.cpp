@@ -1,40 +1,11 @@
 #include <numeric>
 
-#include "support/tensor.hpp"
-#include "support/testing.hpp"
+#include "support/reals.hpp"
 
 namespace shoal::test {
 namespace {
 
-using RealTypes = decltype(std::tuple_cat(
-    IfEnabled<float, SHOAL_ENABLE_F32>(), IfEnabled<double, SHOAL_ENABLE_F64>(),
-    IfEnabled<float16, SHOAL_ENABLE_F16>(), IfEnabled<bfloat16, SHOAL_ENABLE_BF16>()));
-
 using Row = std::vector<Real>;
-
-/// What the arithmetic and the storage of a type may each lose.
-template <class T>
-struct Rounding {
-  using Wide = detail::Widened<T>;
-  static constexpr Real of_arithmetic = std::numeric_limits<Wide>::epsilon() / 2;
-  static inline const Real of_storage = Wide(std::numeric_limits<T>::epsilon()) / 2;
-  static inline const Real smallest = Wide(std::numeric_limits<T>::denorm_min());
-
-  /// `scale` is what the arithmetic's errors are relative to.
-  static bool allows(Wide actual, Real expected, Real scale) {
-    return actual == expected ||
-           std::abs(actual - expected) <=
-               of_storage * std::abs(expected) + smallest + ratio_limit * of_arithmetic * scale;
-  }
-};
-
-template <class T>
-std::vector<T> random_entries(Index count, Real spread, std::uint64_t seed = 1) {
-  const Dense drawn = Generator(precision_of<double>, seed).general(static_cast<int>(count), 1);
-  std::vector<T> entries(count);
-  for (int i = 0; i < count; ++i) entries[i] = spread * drawn(i, 0).real();
-  return entries;
-}
 
 template <class T>
 Row row_of(const std::vector<T>& entries, Index number, Index length) {
@@ -49,11 +20,6 @@ Row log_softmax_of(Row x) {
   for (const Real entry : x) sum += std::exp(entry - largest);
   for (Real& entry : x) entry = entry - largest - std::log(sum);
   return x;
-}
-
-template <class T>
-bool have_same_bits(const T* a, const T* b, Index count) {
-  return std::memcmp(a, b, count * sizeof(T)) == 0;
 }
 
 /// Both sides of each way of sharing a row, and rows of several pieces.

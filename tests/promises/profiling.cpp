@@ -107,6 +107,22 @@ TEST_CASE("ten times the batch takes no more workspace", "[profiling]") {
   CHECK(record([&] { invert(10 * count); }).allocations.empty());
 }
 
+TEST_CASE("ten times the length takes attention no more memory", "[profiling]") {
+  SHOAL_EACH_PATH(exec);
+  const auto allocations_for = [&](int length) {
+    const auto rows = [&] { return Kokkos::View<double**>("rows", length, 8); };
+    const auto q = rows(), o = rows(), dq = rows(), dk = rows(), dv = rows();
+    const Kokkos::View<double*> lse("lse", length);
+    return record([&] {
+             attention(exec, q, q, q, o, lse);
+             attention_backward(exec, q, q, q, o, lse, o, dq, dk, dv);
+           })
+        .allocations;
+  };
+  allocations_for(70);
+  CHECK(allocations_for(700).empty());
+}
+
 TEST_CASE("the workspace is labelled and bounded, whatever the batch", "[profiling][large]") {
   // Larger than any other test's, so that a cached workspace has to grow.
   constexpr int n = 600;

@@ -69,6 +69,12 @@ std::vector<Operation<T>> every_operation() {
     operations.push_back(SHOAL_OPERATION(softmax, rows, o.b.matrices(), o.result.matrices()));
     operations.push_back(SHOAL_OPERATION(log_softmax_backward, rows, o.a.matrices(), o.b.matrices(),
                                          o.result.matrices()));
+    operations.push_back(
+        SHOAL_OPERATION(gemv_softmax, rows, o.a.matrices(), o.b.vectors(), o.result.vectors()));
+    constexpr FastOrders heads{.openmp = any_order, .cuda = 128};
+    operations.push_back(SHOAL_OPERATION(attention, heads, o.b.matrices(), o.a.matrices(),
+                                         o.a.matrices(), o.result.matrices(), o.second.vectors(),
+                                         {.causal = true}));
   }
   return operations;
 }

@@ -16,6 +16,8 @@ enum class Order {
   shifted,
   /// Negative strides, with a gap after each entry.
   reversed,
+  /// As the first, but with the last two dimensions exchanged.
+  by_columns,
 };
 
 inline constexpr std::array all_orders{Order::last_fastest, Order::first_fastest, Order::shifted,
@@ -31,7 +33,8 @@ class Tensor {
       : extents_(extents), memory_(2 * size() + 2) {
     Index stride = order == Order::reversed ? -2 : 1;
     for (std::size_t step = 0; step != Rank; ++step) {
-      const std::size_t d = order == Order::first_fastest ? step : Rank - 1 - step;
+      const std::size_t turn = order == Order::by_columns && Rank > 1 && step < 2 ? 1 - step : step;
+      const std::size_t d = order == Order::first_fastest ? step : Rank - 1 - turn;
       strides_[d] = stride;
       stride *= extents[d];
     }

@@ -91,8 +91,8 @@ SHOAL_DEVICE std::uint64_t evict_first_policy() {
 /// Starts copying one packet to shared memory. It has arrived after `wait_for_copies`.
 template <int Count, Route Via = Route::cached, class T>
 SHOAL_DEVICE void start_copy(T* shared, const T* global) {
-  if constexpr (architecture.async_copies) {
-    constexpr int bytes = Count * sizeof(T);
+  constexpr int bytes = Count * sizeof(T);
+  if constexpr (architecture.async_copies && bytes >= 4) {
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
     if constexpr (Via == Route::direct) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),

@@ -6,6 +6,8 @@
 
 namespace shoal::detail::openmp {
 
+inline constexpr Index work_of_exponential = 16;
+
 template <class Element>
 Index work_on(const Matrix<Element>& matrix, Index multiply_adds_per_entry) {
   const Index real_products = is_complex<std::remove_const_t<Element>> ? 4 : 1;

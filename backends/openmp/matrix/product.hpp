@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <shoal/backends/openmp/backend.hpp>
+#include <shoal/backends/openmp/epilogue.hpp>
 #include <shoal/backends/openmp/simd/streaming.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 
@@ -46,7 +47,7 @@ bool is_worth_streaming(const GemmProblem<T>& problem, Index alignment) {
     return count * operand.rows * operand.cols * bytes;
   };
   const Index traffic = bytes_of(problem.a) + bytes_of(problem.b) + bytes_of(c);
-  return problem.beta == T(0) && traffic >= least_streamed_bytes &&
+  return problem.beta == T(0) && !problem.epilogue.is_active() && traffic >= least_streamed_bytes &&
          reinterpret_cast<std::uintptr_t>(c.data) % alignment == 0 &&
          keeps_alignment(c.row_stride) && keeps_alignment(c.col_stride) &&
          std::ranges::all_of(c.batch_strides, keeps_alignment);

@@ -90,8 +90,8 @@ class RowDots {
 template <class T>
 Kernel run_row_dots(const Queue& queue, const GemmProblem<T>& problem, Index work_per_matrix) {
   with_narrowest_vector<T>(problem.c.cols, [&](auto bytes) {
-    for_each_group<RowDots<T, bytes>>(queue, problem,
-                                      {matrices_per_group(problem), work_per_matrix});
+    for_each_group<WithEpilogue<RowDots<T, bytes>, T>>(
+        queue, problem, {matrices_per_group(problem), work_per_matrix});
   });
   return {Backend::openmp, "transposed squares"};
 }

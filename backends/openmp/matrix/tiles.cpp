@@ -58,11 +58,17 @@ class TiledProducts {
         });
   }
 
-  /// A tile prefetches with every term. One of narrow vectors has time to do so only once.
+  /// A tile of several real rows has so much arithmetic to each byte that it needs half the
+  /// prefetches, whose instructions count where another thread shares the core.
+  static constexpr int terms_per_step(int rows) { return rows > 1 && !is_complex<T> ? 2 : 1; }
+
+  /// A tile prefetches as it goes through its terms. One of narrow vectors has time to do so only
+  /// once.
   [[nodiscard]] Index steps_per_member() const {
     Index steps = 0;
-    for_each_tile([&](Index, Index, int, int, int bytes) {
-      steps += bytes == vector_bytes ? problem_.a.cols : 1;
+    for_each_tile([&](Index, Index, int rows, int, int bytes) {
+      steps +=
+          bytes == vector_bytes ? divide_rounding_up(problem_.a.cols, terms_per_step(rows)) : 1;
     });
     return steps;
   }
@@ -92,12 +98,7 @@ class TiledProducts {
         ahead.b.template step<Rows * Bytes, level>();
         ahead.c.template step<Rows * Bytes, level>();
       }
-      for (Index p = 0; p < a.cols; ++p) {
-        if constexpr (Bytes == vector_bytes) {
-          ahead.a.template step<1, level>();
-          ahead.b.template step<Rows == 1 ? Vectors * Bytes : 1, level>();
-          ahead.c.template step<1, level>();
-        }
+      const auto add_term = [&](Index p) {
         Run row[Vectors];
         SHOAL_UNROLL
         for (int v = 0; v < Vectors; ++v) {
@@ -108,7 +109,17 @@ class TiledProducts {
         for (int s = 0; s < Rows * Vectors; ++s) {
           row[s % Vectors].add_multiple(sums[s], a(s / Vectors, p));
         }
-      }
+      };
+      constexpr int terms = terms_per_step(Rows);
+      in_pieces<terms>(a.cols, [&]<int Count>(Index first, Constant<Count>) {
+        if constexpr (Bytes == vector_bytes) {
+          ahead.a.template step<terms * Bytes, level>();
+          ahead.b.template step<(Rows == 1 ? Vectors : terms) * Bytes, level>();
+          ahead.c.template step<terms * Bytes, level>();
+        }
+        SHOAL_UNROLL
+        for (int p = 0; p < Count; ++p) add_term(first + p);
+      });
       coefficients.template finish<Vectors>(sums, c, last_mask);
       a.data += a_step;
       b.data += b_step;
@@ -184,8 +195,8 @@ struct TilesWorker {
 template <class T>
 Kernel run_tiles(const Queue& queue, const GemmProblem<T>& problem, Index work_per_matrix) {
   const bool packs = needs_packing(problem.b) || needs_packing(problem.c);
-  for_each_group<TilesWorker<T>>(queue, problem,
-                                 {packs ? 1 : matrices_per_group(problem), work_per_matrix});
+  for_each_group<WithEpilogue<TilesWorker<T>, T>>(
+      queue, problem, {packs ? 1 : matrices_per_group(problem), work_per_matrix});
   return {Backend::openmp, "register tiles"};
 }
 
