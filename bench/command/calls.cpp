@@ -42,7 +42,7 @@ class PlacedOperands {
   /// The operand at this place, with the rank and type that the definition gives it.
   template <class Definition, Scalar Working, std::size_t Place>
   [[nodiscard]] auto get() const {
-    constexpr std::size_t rank = max_batch_rank + Definition::parameters[Place].axes.size();
+    constexpr std::size_t rank = max_batch_rank + Definition::parameters[Place].item_rank();
     using Value = TypeOf<Definition::parameters[Place].scalar_for(Working)>;
     const Layout& layout = job_.operands[Place].layout;
     std::array<Index, rank> extents{};

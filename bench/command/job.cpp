@@ -51,7 +51,12 @@ class ShapeMatcher {
   [[nodiscard]] const Shape& batch() const { return batch_; }
 
   [[nodiscard]] Shape result_shape(const Parameter& parameter) const {
-    Shape shape = batch_;
+    Shape shape = parameter.batch_of == 0 ? batch_ : Shape();
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if ((parameter.batch_of >> i & 1) == 0) continue;
+      broadcast(shape, std::span(shape_of(i))
+                           .first(shape_of(i).size() - axes_of(operation_.parameters[i]).size()));
+    }
     for (const char axis : axes_of(parameter)) shape.push_back(extents_.at(axis));
     require_addressable(parameter.name, shape, files_);
     return shape;
@@ -61,7 +66,8 @@ class ShapeMatcher {
                               bool fortran_order) const {
     const std::size_t batch_rank = shape.size() - axes_of(parameter).size();
     // On the right of a solve, a vector is a row.
-    const bool is_row = parameter.holds_columns && solves_vectors_ && flags_.right;
+    const bool is_row =
+        parameter.is_row || (parameter.holds_columns && solves_vectors_ && flags_.right);
     Layout padded;
     Index stride = 1;
     for (std::size_t step = 0; step < shape.size(); ++step) {
@@ -106,13 +112,12 @@ class ShapeMatcher {
                     ")"));
       }
     }
-    broadcast(std::span(shape).first(batch_rank));
+    broadcast(batch_, std::span(shape).first(batch_rank));
   }
 
-  void broadcast(std::span<const Index> batch) {
-    if (batch.size() > batch_.size())
-      batch_.insert(batch_.begin(), batch.size() - batch_.size(), 1);
-    const std::span<Index> common = std::span(batch_).last(batch.size());
+  void broadcast(Shape& whole, std::span<const Index> batch) const {
+    if (batch.size() > whole.size()) whole.insert(whole.begin(), batch.size() - whole.size(), 1);
+    const std::span<Index> common = std::span(whole).last(batch.size());
     for (std::size_t d = 0; d < batch.size(); ++d) {
       if (common[d] == 1) common[d] = batch[d];
       if (batch[d] != 1 && batch[d] != common[d]) {

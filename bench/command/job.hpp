@@ -17,11 +17,11 @@ struct Job {
   Flags flags;
   Scalar scalar = Scalar::f64;
   Shape batch;                    ///< After broadcasting.
-  std::vector<Operand> operands;  ///< The inputs, and then the results.
+  std::vector<Operand> operands;  ///< The inputs, the results, and any scratch.
   std::string subscripts{};       ///< Only for einsum.
 
   [[nodiscard]] std::size_t input_count() const {
-    return operands.size() - operation->results().size();
+    return operands.size() - (operation->parameters.size() - operation->input_count());
   }
 
   [[nodiscard]] Index matrix_count() const { return static_cast<Index>(count_entries(batch)); }

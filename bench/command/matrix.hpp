@@ -65,6 +65,12 @@ class Matrix {
     return std::sqrt(sum);
   }
 
+  [[nodiscard]] WideReal norm_of_row(Index i) const {
+    WideReal sum = 0;
+    for (Index j = 0; j < cols(); ++j) sum += squared((*this)(i, j));
+    return std::sqrt(sum);
+  }
+
   /// The top left corner.
   [[nodiscard]] Matrix leading(Index row_count, Index col_count) const {
     Matrix result = *this;

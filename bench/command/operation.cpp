@@ -57,6 +57,11 @@ std::size_t Operation::input_count() const {
   return std::ranges::count(parameters, false, &Parameter::is_result);
 }
 
+std::span<const Parameter> Operation::results() const {
+  const std::span<const Parameter> rest = parameters.subspan(input_count());
+  return rest.first(std::ranges::count(rest, false, &Parameter::is_scratch));
+}
+
 const Operation& find_operation(std::string_view name) {
   for (const Operation& operation : operations) {
     if (operation.name == name) return operation;
@@ -81,6 +86,9 @@ void check_usage(const Operation& operation, std::size_t input_count, Flags flag
     if (flags.*flag.field && !(operation.accepted.*flag.field)) {
       throw Failure(concat(flag.name, " does not apply to ", operation.name, usage));
     }
+  }
+  if (std::ranges::count(std::array{flags.relu, flags.gelu, flags.sigmoid}, true) > 1) {
+    throw Failure(concat("give at most one of --relu, --gelu and --sigmoid", usage));
   }
 }
 

@@ -28,9 +28,8 @@ struct Operation {
   [[nodiscard]] std::span<const Parameter> inputs() const {
     return parameters.first(input_count());
   }
-  [[nodiscard]] std::span<const Parameter> results() const {
-    return parameters.subspan(input_count());
-  }
+  /// Those that are written to files.
+  [[nodiscard]] std::span<const Parameter> results() const;
 };
 
 /// Throws Failure if there is none of this name.

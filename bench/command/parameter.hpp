@@ -23,6 +23,14 @@ struct Parameter {
   bool holds_columns = false;
   /// Only for `info`: what a positive entry says about its matrix.
   std::string_view breakdown{};
+  /// A vector that reaches the library as a matrix of one row.
+  bool is_row = false;
+  /// For a result that has only the batch of some inputs: a bit for each of those.
+  unsigned batch_of = 0;
+  /// A result on the way to the others, which comes after them and goes to no file.
+  bool is_scratch = false;
+
+  [[nodiscard]] constexpr std::size_t item_rank() const { return is_row ? 2 : axes.size(); }
 
   [[nodiscard]] constexpr Scalar scalar_for(Scalar working) const {
     if (entries == Entries::integer) return Scalar::i32;
@@ -35,6 +43,18 @@ constexpr Parameter input(std::string_view name, std::string_view axes) { return
 constexpr Parameter result(std::string_view name, std::string_view axes,
                            Entries entries = Entries::scalar) {
   return {name, axes, true, entries};
+}
+
+constexpr Parameter row_input(std::string_view name, std::string_view axes) {
+  return {.name = name, .axes = axes, .is_row = true};
+}
+
+constexpr Parameter summed_result(std::string_view name, std::string_view axes, unsigned inputs) {
+  return {.name = name, .axes = axes, .is_result = true, .batch_of = inputs};
+}
+
+constexpr Parameter scratch(std::string_view name, std::string_view axes) {
+  return {.name = name, .axes = axes, .is_result = true, .is_scratch = true};
 }
 
 constexpr Parameter right_hand_side(std::string_view name, std::string_view axes) {

@@ -28,6 +28,16 @@ class Residual {
   /// Takes in a relative error that was measured in another way, at this many multiply-adds.
   void record(WideReal relative, Index work);
 
+  /// Calls `check(i)` for every row, or for evenly spaced ones if that would exceed the budget.
+  template <class Check>
+  void for_some_rows(Index rows, Index work_per_row, const Check& check) {
+    if (rows == 0 || work_per_row == 0) return;
+    const Index step =
+        detail::divide_rounding_up(rows, detail::larger<Index>(budget / work_per_row, 1));
+    skipped_rows_ = skipped_rows_ || step > 1;
+    for (Index i = step / 2; i < rows; i += step, work_ += work_per_row) check(i);
+  }
+
   /// For a check that is far over the budget, and cannot be sampled.
   void give_up() { gave_up_ = true; }
 
@@ -35,12 +45,14 @@ class Residual {
   [[nodiscard]] double worst() const { return worst_; }
   [[nodiscard]] Index work() const { return work_; }
   [[nodiscard]] bool skipped_columns() const { return skipped_columns_; }
+  [[nodiscard]] bool skipped_rows() const { return skipped_rows_; }
   [[nodiscard]] bool gave_up() const { return gave_up_; }
 
  private:
   double worst_ = 0;
   Index work_ = 0;
   bool skipped_columns_ = false;
+  bool skipped_rows_ = false;
   bool gave_up_ = false;
 };
 

@@ -100,7 +100,7 @@ void print_report(const Job& job, const CallReport& call, const std::string& res
   print_row("Kernel", call.kernel.name);
   print_row("Time", format_seconds(call.seconds));
   print_row("Worst residual", residual);
-  const std::span<const Operand> results = std::span(job.operands).last(written.size());
+  const std::span<const Operand> results = std::span(job.operands).subspan(job.input_count());
   for (std::size_t i = 0; i < written.size(); ++i) {
     print_row("Wrote", concat(written[i].string(), " ", format_tuple(results[i].shape)));
   }

@@ -80,6 +80,7 @@ std::string describe_residual(const Job& job) {
 
   std::vector<std::string> sample;
   if (residual.skipped_columns()) sample.emplace_back("some columns");
+  if (residual.skipped_rows()) sample.emplace_back("some rows");
   if (checked < unflagged) sample.push_back(concat(checked, " of ", unflagged, " matrices"));
   return format_residual(residual.worst(), join(sample, " of "));
 }

@@ -18,7 +18,7 @@ if(NOT SHOAL_PYTHON)
   shoal_find_python_with_numpy()
 endif()
 
-foreach(topic bad_input einsum formats general operations output usage)
+foreach(topic bad_input einsum formats fusion general operations output usage)
   add_test(NAME command_${topic} COMMAND "${SHOAL_PYTHON}" -B -m unittest test_${topic}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(command_${topic} PROPERTIES

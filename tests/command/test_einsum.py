@@ -1,7 +1,7 @@
-"""einsum and softmax, against NumPy."""
+"""einsum, against NumPy."""
 
 import numpy as np
-from harness import CommandTest, backends, needs, rows, scalars, shoal
+from harness import CommandTest, backends, rows, scalars, shoal
 
 LABELS = "abijkAZ"
 CHANCE_OF_EXTENT = (0.02, 0.13, 0.25, 0.25, 0.2, 0.15)
@@ -87,20 +87,3 @@ class Einsum(CommandTest):
         arguments = ("run", "einsum", "--out", "out", "--spec")
         self.assert_refused((*arguments, "...", names[0]), "a.npy", "at most 6 dimensions")
         self.assert_refused((*arguments, "i,j,k", *[names[1]] * 3), "too large for any memory")
-
-
-class Softmax(CommandTest):
-    def test_rows(self):
-        for backend in backends():
-            for dtype in {np.float32, np.float64} & set(scalars()):
-                with self.subTest(backend=backend, dtype=dtype):
-                    x = 1000 + self.random((3, 5, 70), dtype)
-                    process = self.run_op("softmax", x, options=("--backend", backend))
-                    weights = np.exp(x - x.max(-1, keepdims=True))
-                    self.assert_result("y", weights / weights.sum(-1, keepdims=True))
-                    self.assert_small_residual(process, dtype)
-
-    @needs(np.complex64)
-    def test_complex_input_is_refused(self):
-        names = self.save(np.ones(3, np.complex64))
-        self.assert_refused(("run", "softmax", *names, "--out", "out"), "a.npy", "real numbers")

@@ -1,12 +1,15 @@
 // The operations of `shoal run`, in the order of its help.
 #pragma once
 
+#include "command/operations/attention.hpp"
 #include "command/operations/cholesky.hpp"
 #include "command/operations/cholesky_solve.hpp"
 #include "command/operations/det.hpp"
 #include "command/operations/eigh.hpp"
+#include "command/operations/epilogue.hpp"
 #include "command/operations/gemm.hpp"
 #include "command/operations/gemv.hpp"
+#include "command/operations/gemv_softmax.hpp"
 #include "command/operations/inv.hpp"
 #include "command/operations/lstsq.hpp"
 #include "command/operations/lu.hpp"
@@ -46,6 +49,12 @@ using AllDefinitions = DefinitionList<  //
     Pinv,                               //
     Eigh,                               //
     Svd,                                //
-    Softmax>;
+    Softmax,                            //
+    SoftmaxBackward,                    //
+    GemmBias,                           //
+    GemvBias,                           //
+    GemvSoftmax,                        //
+    Attention,                          //
+    AttentionBackward>;
 
 }  // namespace shoal::command
