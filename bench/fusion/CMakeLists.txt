@@ -1,6 +1,9 @@
 find_package(benchmark 1.6.1 QUIET)  # The scorecard says what to do if it is missing.
 
-add_executable(shoal_fusion einsum.cpp main.cpp map.cpp softmax.cpp)
+add_executable(shoal_fusion attention.cpp einsum.cpp main.cpp map.cpp products.cpp softmax.cpp)
+if(SHOAL_ENABLE_CUDA)
+  target_sources(shoal_fusion PRIVATE ../scorecard/empty_kernel.cpp)
+endif()
 shoal_target_defaults(shoal_fusion)
 target_include_directories(shoal_fusion PRIVATE "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(shoal_fusion PRIVATE Shoal::shoal benchmark::benchmark)

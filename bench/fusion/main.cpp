@@ -1,4 +1,5 @@
-// Times einsum, map and softmax. It takes Google Benchmark's options.
+// Times einsum, map, softmax, fused and 16-bit products, and attention. It takes Google Benchmark's
+// options.
 
 #include "fusion/suite.hpp"
 
@@ -9,6 +10,8 @@ int main(int argc, char** argv) {
   shoal::fusion::add_einsum_benchmarks();
   shoal::fusion::add_map_benchmarks();
   shoal::fusion::add_softmax_benchmarks();
+  shoal::fusion::add_product_benchmarks();
+  shoal::fusion::add_attention_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 }

@@ -1,4 +1,4 @@
-// softmax on short, medium and long rows. softmax_torch.py times PyTorch on the same.
+// softmax on short, medium and long rows. torch_peers.py times PyTorch on the same.
 
 #include "fusion/suite.hpp"
 

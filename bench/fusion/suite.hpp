@@ -21,10 +21,23 @@ using RowMajor = Kokkos::View<Data, Kokkos::LayoutRight>;
 /// The entries of a large operand, which outgrows the caches.
 inline constexpr Index large = Index{1} << (detail::runs_on_host<Exec> ? 25 : 27);
 
+struct AsItIs {
+  KOKKOS_FUNCTION Real operator()(Real entry) const { return entry; }
+};
+
+/// Uniform in [−1, 1).
+template <class T>
+RowMajor<T***> random_batch(Index count, Index rows, Index cols, std::uint64_t seed) {
+  const RowMajor<Real***> drawn("drawn", count, rows, cols);
+  RowMajor<T***> batch("batch", count, rows, cols);
+  fill_random(Exec(), drawn, {.seed = seed});
+  map(Exec(), AsItIs(), drawn, batch);
+  return batch;
+}
+
 /// Times calls made back to back. `bytes` is the least that one call must read and write.
 template <class Call>
-void time_calls(benchmark::State& state, Index bytes, const Call& call) {
-  constexpr int burst = 16;
+void time_calls(benchmark::State& state, Index bytes, const Call& call, int burst = 16) {
   const Exec exec;
   call();
   while (state.KeepRunning()) {
@@ -47,8 +60,10 @@ void add_benchmark(const std::string& name, int trials, const Body& body) {
       ->Unit(benchmark::kMicrosecond);
 }
 
+void add_attention_benchmarks();
 void add_einsum_benchmarks();
 void add_map_benchmarks();
+void add_product_benchmarks();
 void add_softmax_benchmarks();
 
 }  // namespace shoal::fusion
