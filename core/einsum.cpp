@@ -1,5 +1,7 @@
 #include <shoal/core/einsum.hpp>
 
+#include <algorithm>
+
 #include <shoal/core/einsum/plan.hpp>
 #include <shoal/core/numbered_operands.hpp>
 #include <shoal/core/workspace_limit.hpp>
@@ -21,6 +23,25 @@ bool have_equal(Index Dimension::*property, const ArrayLayout& a, const ArrayLay
   return a.rank == b.rank;
 }
 
+/// Whether the operands are laid out as planned, and pass every check. It names none of them, which
+/// would cost a short call several percent.
+bool fit_as_they_are(const contraction::Plan& plan, std::span<const AnyArray> operands) {
+  const AnyArray& output = operands.back();
+  if (operands.size() != plan.layouts.size() || output.entry_bytes != plan.entry_bytes)
+    return false;
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    const ArrayLayout& layout = operands[k].layout;
+    if (!have_equal(&Dimension::extent, layout, plan.layouts[k]) ||
+        !have_equal(&Dimension::stride, layout, plan.layouts[k]))
+      return false;
+    if (operands[k].data == nullptr && !layout.empty()) return false;
+  }
+  return !provably_overlaps_itself(output.layout) &&
+         std::none_of(operands.begin(), operands.end() - 1, [&](const AnyArray& input) {
+           return provably_overlap(footprint_of(output), footprint_of(input));
+         });
+}
+
 }  // namespace
 
 SharedPlan make_einsum_plan(std::string_view subscripts, std::span<const AnyArray> operands) {
@@ -31,22 +52,21 @@ SharedPlan make_einsum_plan(std::string_view subscripts, std::span<const AnyArra
 }
 
 SharedPlan adapt_einsum_plan(const SharedPlan& plan, std::span<const AnyArray> operands) {
+  if (fit_as_they_are(*plan, operands)) return plan;
   const NumberedOperands numbered(contraction::operation_label, operands, operands.size() - 1);
   const Checks checks = numbered.checks();
   if (operands.size() != plan->layouts.size()) {
     checks.fail("the plan was made for " + std::to_string(plan->layouts.size()) + " operands");
   }
-  bool fits = operands.back().entry_bytes == plan->entry_bytes;
   for (std::size_t k = 0; k < operands.size(); ++k) {
     if (!have_equal(&Dimension::extent, operands[k].layout, plan->layouts[k])) {
       checks.fail(std::string("the plan was made for ") + checks.operands[k]->name +
                   " with the extents " + format_extents(plan->layouts[k]));
     }
-    fits = fits && have_equal(&Dimension::stride, operands[k].layout, plan->layouts[k]);
   }
   checks.require_addressable();
   checks.require_separate_outputs();
-  return fits ? plan : make_einsum_plan(plan->subscripts, operands);
+  return make_einsum_plan(plan->subscripts, operands);
 }
 
 std::string describe_einsum_plan(const SharedPlan& plan) { return plan->describe(); }

@@ -18,7 +18,7 @@ NumberedOperands::NumberedOperands(const char* label, std::span<const AnyArray> 
     auto& [name, operand] = operands_[place];
     name = name_of(place, input_count, arrays.size());
     operand = {.name = name.c_str(),
-               .footprint = {array.data, static_cast<Index>(array.entry_bytes), &array.layout},
+               .footprint = footprint_of(array),
                .holds = Holds::scalars,
                .written = place >= input_count,
                .may_replace = nullptr,

@@ -11,6 +11,10 @@
 
 namespace shoal::detail {
 
+inline Footprint footprint_of(const AnyArray& array) {
+  return {array.data, static_cast<Index>(array.entry_bytes), &array.layout};
+}
+
 /// Names them for the checks. The arrays must outlive it.
 class NumberedOperands {
  public:

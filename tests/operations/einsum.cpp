@@ -108,6 +108,9 @@ TEST_CASE("a plan serves other operands of its extents, and no others", "[einsum
   CHECK_THROWS_WITH(einsum(Exec(), plan, square.view(), x.view()), says("made for 3 operands"));
   CHECK_THROWS_WITH(einsum(Exec(), plan, square.view(), x.view(), x.view()),
                     says("overlaps input 2"));
+  const auto absent = strided<Exec>(nowhere, {2, 2}, {2, 1});
+  CHECK_THROWS_WITH(einsum(Exec(), plan, absent, x.view(), blank({2}).view()),
+                    says("input 1 has no memory"));
 }
 
 TEST_CASE("products on the way are made in slices that fit the workspace", "[einsum]") {
