@@ -5,6 +5,7 @@
 
 #include <shoal/backends/cuda/block/row_team.cuh>
 #include <shoal/backends/cuda/launch.cuh>
+#include <shoal/backends/cuda/thread/passing.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 /// otherwise as many as leave registers for the largest block. The online form needs more for
 /// its loop, and so holds half as many.
 template <class T>
-constexpr int few_entries = 2 * packet_size<T>;
+constexpr int few_entries = larger(8, 2 * packet_size<T>);
 template <class T, int InputCount>
 constexpr int many_entries = 128 / sizeof(Widened<T>) / InputCount;
 
@@ -41,7 +42,7 @@ class RowPiece {
       const Part<const T> part = part_of(rows_.inputs[input], number);
       if (part.moves_packets) {
         for_own_packets(part, [&](int first, const T* memory) {
-          const auto packet = read_packet<width>(memory);
+          const auto packet = read_passing(memory);
           SHOAL_UNROLL
           for (int k = 0; k < width; ++k) values[first + k] = packet.values[k];
         });
@@ -58,7 +59,7 @@ class RowPiece {
         WidePacket<T> packet;
         SHOAL_UNROLL
         for (int k = 0; k < width; ++k) packet.values[k] = values_[0][first + k];
-        write_packet(memory, packet);
+        write_passing(memory, packet);
       });
     } else {
       for_own_entries(part, [&](int k, T* memory) { *memory = values_[0][k]; });

@@ -200,8 +200,7 @@ struct ProductTiles {
     finish_entries(grid);
   }
 
-  __device__ __noinline__ void finish_entries(const Grid& grid) const {
-    __builtin_assume(__isGridConstant(this));
+  SHOAL_DEVICE void finish_entries(const Grid& grid) const {
     constexpr unsigned runs_across = cols / fused_run;
     const BlockGroup group = grid.group();
     const Place place = place_of(group);
