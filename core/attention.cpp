@@ -143,6 +143,8 @@ AttentionProblem<T> make_attention_problem(AttentionArrays<T> arrays, Array<T> o
   if (log_sum_exp.get() != nullptr) {
     call.require_shape(*log_sum_exp.get(), problem.o.rows, 1);
     problem.log_sum_exp = call.describe(*log_sum_exp.get());
+  } else if (problem.o.cols == 0) {
+    problem.batch.extents[0] = 0;  // However many heads there are, they have no entry to write.
   }
   return problem;
 }
@@ -189,6 +191,7 @@ AttentionBackwardProblem<T> make_attention_backward_problem(AttentionArrays<T> a
   for (int d = 0; d < max_batch_rank; ++d) {
     if (call.is_broadcast(dk, d)) std::swap(key_heads.extents[d], sharers.extents[d]);
   }
+  if (inputs.head_size() == 0) key_heads.extents[0] = 0;  // The gradients have no entry.
   return {key_heads,          sharers,
           call.batch(),       inputs,
           call.describe(o),   call.describe(log_sum_exp),

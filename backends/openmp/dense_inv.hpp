@@ -107,7 +107,7 @@ struct DenseInvWorker {
     MaskOf<T> is_usual_;
   };
 
-  /// The general worker overwrites that of the vectors which it takes.
+  /// The general worker overwrites the `info` of the vectors that it takes.
   SHOAL_INLINE void clear_info(const Group& group) const {
     int* const info = problem.info.at(group.first).data;
     const Index step = problem.info.member_stride();

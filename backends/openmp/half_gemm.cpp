@@ -50,11 +50,12 @@ struct HalfGemmWorker {
 }  // namespace
 
 template <class Format, class Result>
-std::optional<Kernel> try_run(const Queue& queue, const GemmProblem<Half<Format>, Result>& given) {
-  const auto problem = given.c.cols == 1 ? given.transposed() : given.row_major();
+std::optional<Kernel> try_run(const Queue& queue,
+                              const GemmProblem<Half<Format>, Result>& problem) {
+  const auto by_rows = problem.c.cols == 1 ? problem.transposed() : problem.row_major();
   const Index work =
       work_on(problem.c, problem.a.cols) + work_on(problem.a, 0) + work_on(problem.b, 0);
-  for_each_group<HalfGemmWorker<Half<Format>, Result>>(queue, problem, {1, work});
+  for_each_group<HalfGemmWorker<Half<Format>, Result>>(queue, by_rows, {1, work});
   return Kernel{Backend::openmp, "widened blocks"};
 }
 

@@ -48,7 +48,7 @@ void add_attention_of(const std::string& type) {
     for (Heads heads : {Heads{16384, 64, 64}, {4096, 256, 64}, {256, 1024, 128}, {64, 4096, 128}}) {
       if (detail::runs_on_host<Exec>) heads.count /= 32;
       const auto add = [&](const std::string& name, AttentionWay way) {
-        add_benchmark(name + "/" + type + "/" + std::to_string(heads.length), 3,
+        add_benchmark(name_of(name, type, heads.length), 3,
                       [=](benchmark::State& state) { time_attention<T>(state, way, heads); });
       };
       add("attention", AttentionWay::forward);

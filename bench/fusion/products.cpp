@@ -38,7 +38,7 @@ void add_gemm_of(const std::string& type) {
   if constexpr (detail::is_enabled_scalar<T>) {
     for (const Index n : {16, 32, 64, 128}) {
       const auto add = [&](const std::string& name, Finish finish) {
-        add_benchmark(name + "/" + type + "/" + std::to_string(n), 3,
+        add_benchmark(name_of(name, type, n), 3,
                       [=](benchmark::State& state) { time_gemm<T>(state, n, finish); });
       };
       add("gemm", Finish::none);

@@ -33,7 +33,7 @@ template <class T>
 void add_softmax_of(const std::string& type) {
   if constexpr (detail::is_enabled_scalar<T>) {
     const auto add = [&](const std::string& name, Pass pass, Index length, int axis) {
-      add_benchmark(name + "/" + type + "/" + std::to_string(length), 3,
+      add_benchmark(name_of(name, type, length), 3,
                     [=](benchmark::State& state) { time_softmax<T>(state, pass, length, axis); });
     };
     for (const Index length : {64, 1024, 32768, 131072}) {

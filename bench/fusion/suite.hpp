@@ -60,6 +60,10 @@ void add_benchmark(const std::string& name, int trials, const Body& body) {
       ->Unit(benchmark::kMicrosecond);
 }
 
+inline std::string name_of(std::string call, const std::string& type, Index size) {
+  return call.append("/").append(type).append("/").append(std::to_string(size));
+}
+
 void add_attention_benchmarks();
 void add_einsum_benchmarks();
 void add_map_benchmarks();

@@ -1,4 +1,4 @@
-"""Times PyTorch on a GPU, on the operands and by the method of shoal_fusion."""
+"""Times PyTorch on a GPU, on shoal_fusion's operands and in its bursts. It gives medians."""
 
 import statistics
 import time

@@ -40,9 +40,13 @@ class Fusion(CommandTest):
         self.check("softmax", [(3, 70)], lambda x: {"y": np.log(softmax(x))}, ["--log"])
 
     def test_softmax_of_large_entries(self):
-        x = 1000 + self.random((3, 5, 70))
-        self.assert_small_residual(self.run_op("softmax", x))
-        self.assert_result("y", softmax(x))
+        for backend in backends():
+            for dtype in {np.float32, np.float64} & set(scalars()):
+                with self.subTest(backend=backend, dtype=dtype):
+                    x = 1000 + self.random((3, 5, 70), dtype)
+                    process = self.run_op("softmax", x, options=("--backend", backend))
+                    self.assert_result("y", softmax(x))
+                    self.assert_small_residual(process, dtype)
 
     def test_softmax_backward(self):
         def linear(y, dy):
@@ -89,6 +93,15 @@ class Fusion(CommandTest):
     def test_a_long_head_is_checked_by_some_rows(self):
         process = self.run_op("attention", *[self.random((600, 16))] * 3)
         self.assertIn("some rows", rows(process.stdout)["Worst residual"])
+
+    def test_vast_heads_of_nothing_are_quick(self):
+        vast = 10**12
+        for queries, keys in [((vast, 1, 0), (1, 0)), ((1, 0), (vast, 0))]:
+            self.run_op("attention", np.zeros(queries), np.zeros(keys), np.zeros(keys))
+            self.assertEqual(self.result("o").shape, queries)
+        q, k = np.zeros((1, 0)), np.zeros((vast, 0))
+        self.run_op("attention_backward", q, k, k, q)
+        self.assertEqual(self.result("dk").shape, k.shape)
 
     def test_misuse_is_refused(self):
         q, k, bias = self.save(np.ones((4, 3)), np.ones((5, 2)), np.ones(4))

@@ -211,6 +211,23 @@ TEMPLATE_LIST_TEST_CASE("a query that sees no key gives zeros", "[attention]", R
   CHECK(results.log_sum_exp[1] == -infinity);
 }
 
+TEMPLATE_LIST_TEST_CASE("a causal mask on unequal lengths has either alignment", "[attention]",
+                        RealTypes) {
+  SHOAL_EACH_PATH(exec);
+  // With equal scores, a query gets the mean of the values that it sees.
+  const auto means = [&](Index keys, const AttentionOptions& options) {
+    Attention<TestType> problem{{{1, 1, 2, keys, 1, 1}, options}};
+    problem.q.assign(2, TestType(0));
+    for (Index key = 0; key < keys; ++key) problem.v[key] = 10 * (key + 1);
+    return exactly(problem.run(exec).o);
+  };
+  const Real rounding = 4 * Rounding<TestType>::of_storage;
+  CHECK(distance_between(means(4, causal), {20, 25}) < 25 * rounding);
+  CHECK(distance_between(means(4, causal_from_top), {10, 15}) < 15 * rounding);
+  CHECK(distance_between(means(65, causal), {325, 330}) < 330 * rounding);
+  CHECK(distance_between(means(65, causal_from_top), {10, 15}) < 15 * rounding);
+}
+
 TEMPLATE_LIST_TEST_CASE("whole tiles of keys may be masked, and a masked key does not reach O",
                         "[attention]", RealTypes) {
   SHOAL_EACH_PATH(exec);

@@ -58,6 +58,14 @@ TEMPLATE_LIST_TEST_CASE("a bias and an activation follow every kind of product",
   }
 }
 
+TEST_CASE("a long batch in the batch layout has a bias for each member", "[epilogue]") {
+  for (const auto& [m, n, k] : {std::array<Index, 3>{9, 7, 10}, {21, 1, 13}, {1, 21, 13}}) {
+    const RealProduct<double> product{
+        {1061, m, n, k, {.activation = Activation::sigmoid}, {1061, m, n}}};
+    CHECK(product.count_wrong(product.run(on(Path::fast), Order::first_fastest)) == 0);
+  }
+}
+
 TEMPLATE_LIST_TEST_CASE("activations are accurate far into their tails", "[epilogue]", RealTypes) {
   SHOAL_EACH_PATH(exec);
   const Activation activation = GENERATE(Activation::relu, Activation::gelu, Activation::sigmoid);

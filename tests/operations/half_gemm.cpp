@@ -72,6 +72,12 @@ TEMPLATE_LIST_TEST_CASE("a 16-bit product's bits depend on neither the batch cou
   }
 }
 
+TEST_CASE("a batch of 16-bit products may be larger than 65,535", "[half_gemm][large]") {
+  SHOAL_EACH_PATH(exec);
+  const RealProduct<std::tuple_element_t<0, HalfFactors>> product{{70000, 17, 1, 1}};
+  CHECK(product.count_wrong(product.run(exec, Order::last_fastest)) == 0);
+}
+
 #if defined(KOKKOS_HALF_T_IS_FLOAT) && !KOKKOS_HALF_T_IS_FLOAT && SHOAL_ENABLE_F16
 TEST_CASE("products and attention take Kokkos's own 16-bit Views", "[half_gemm]") {
   const Tensor<float16, 2> ones({2, 3}, std::vector(6, float16(1)));

@@ -167,6 +167,12 @@ TEST_CASE("a batch may be larger than 65,535", "[batch][large]") {
   spd_solve(exec, quadruple.matrices(), device_l.matrices(), result.matrices(), info.scalars());
   CHECK((result.read() == batch_of(count, [&](int i) { return Number(0.25) * l[i]; })));
   CHECK(info.all_zero());
+
+  // With equal scores, each query gets the mean of V's rows.
+  const DeviceBatch<double> zeros({Dense(2, 2)});
+  attention(exec, zeros.matrices(), zeros.matrices(), device_l.matrices(), result.matrices());
+  const Dense halves{{0.5, 0.5}, {0.5, 0.5}};
+  CHECK((result.read() == batch_of(count, [&](int i) { return halves * l[i]; })));
 }
 
 }  // namespace shoal::test

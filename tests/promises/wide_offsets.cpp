@@ -66,6 +66,10 @@ TEST_CASE("offsets may exceed 32 bits", "[batch][large]") {
     keep_b_after(qr(exec, a, b, operands.second.matrices(), info));
     keep_b_after(eigh(exec, a, values, b, info), /*any_signs=*/true);
     keep_b_after(svd(exec, a, b, values, operands.second.matrices(), info), /*any_signs=*/true);
+    keep_b_after(gemm(exec, operands.b.matrices(), identity.matrices(), a, b));
+    keep_b_after(attention(exec, operands.b.matrices(), a, a, b, values));
+    keep_b_after(attention_backward(exec, operands.b.matrices(), a, a, a, values, a, b,
+                                    operands.second.matrices(), operands.result.matrices()));
     cholesky(exec, a, a, info);
     keep_b_after(cholesky_solve(exec, a, operands.b.matrices(), b));
     return results;

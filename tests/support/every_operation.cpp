@@ -9,6 +9,12 @@ namespace shoal::test {
            const Operands <T>& o) { return shoal::function(exec, __VA_ARGS__); } \
   }
 
+template <class Matrices>
+Matrices first_column(Matrices matrices) {
+  matrices.array.layout.dimensions[matrices.rank - 1].extent = 1;
+  return matrices;
+}
+
 template <class T>
 std::vector<Operation<T>> every_operation() {
   constexpr FastOrders products{.openmp = 512, .cuda = any_order};
@@ -75,6 +81,14 @@ std::vector<Operation<T>> every_operation() {
     operations.push_back(SHOAL_OPERATION(attention, heads, o.b.matrices(), o.a.matrices(),
                                          o.a.matrices(), o.result.matrices(), o.second.vectors(),
                                          {.causal = true}));
+    // Its O, lse and dO are just some numbers.
+    operations.push_back(SHOAL_OPERATION(
+        attention_backward, heads, o.b.matrices(), o.b.matrices(), first_column(o.a.matrices()),
+        first_column(o.b.matrices()), o.a.vectors(), first_column(o.b.matrices()),
+        o.result.matrices(), o.second.matrices(), o.reals.matrices()));
+    operations.push_back(SHOAL_OPERATION(gemm, products, o.a.matrices(), o.b.matrices(),
+                                         o.b.matrices(), o.result.matrices(),
+                                         {.activation = Activation::relu}));
   }
   return operations;
 }

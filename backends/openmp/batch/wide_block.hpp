@@ -88,7 +88,7 @@ class WideBlock {
 
  private:
   /// Prefetching looks past the last entry.
-  static constexpr int spare_offsets = 2 * interleaved_entries;
+  static constexpr int spare_offsets = interleaved_entries;
 
   [[nodiscard]] Index entries() const { return rows_ * operand_.cols; }
   [[nodiscard]] Index entries_from(Index top) const {

@@ -56,6 +56,7 @@ struct Attention {
 
   static void check(Residual& residual, Flags flags, const Matrix& q, const Matrix& k,
                     const Matrix& v, const Matrix& o) {
+    if (o.empty()) return;
     check_queries(residual, flags, q, k, v, [&](Index query, const std::vector<WideReal>& weights) {
       compare_with_sum(residual, o, query, weights, weights, v);
     });
@@ -82,6 +83,7 @@ struct AttentionBackward {
   static Kernel call(const auto& exec, Flags flags, const Rows& q, const Rows& k, const Rows& v,
                      const Rows& d_o, const Rows& dq, const Rows& dk, const Rows& dv, const Rows& o,
                      const Lse& lse) {
+    if (dk.array.layout.empty() && dv.array.layout.empty() && dq.array.layout.empty()) return {};
     attention(exec, q, k, v, o, lse, {.causal = flags.causal});
     return attention_backward(exec, q, k, v, o, lse, d_o, dq, dk, dv, {.causal = flags.causal});
   }
@@ -90,6 +92,7 @@ struct AttentionBackward {
   static void check(Residual& residual, Flags flags, const Matrix& q, const Matrix& k,
                     const Matrix& v, const Matrix& d_o, const Matrix& dq, const Matrix& /*dk*/,
                     const Matrix& /*dv*/, const Matrix& /*o*/, const Matrix& /*lse*/) {
+    if (dq.empty()) return;
     check_queries(residual, flags, q, k, v, [&](Index query, std::vector<WideReal> weights) {
       std::vector<WideReal> gradients(weights.size());
       WideReal mean = 0;

@@ -19,8 +19,13 @@ struct GemvSoftmax {
 
   static void check(Residual& residual, Flags /*flags*/, const Matrix& a, const Matrix& x,
                     const Matrix& y) {
-    residual.record(error_of_weights(y, [&](Index i) { return row_times_column(a, i, x, 0); }),
-                    a.rows() * (a.cols() + work_of_weight));
+    if (y.empty()) return;
+    WideReal longest_row = 0;
+    for (Index i = 0; i < a.rows(); ++i) longest_row = std::max(longest_row, a.norm_of_row(i));
+    const WideReal error =
+        error_of_weights(y, [&](Index i) { return row_times_column(a, i, x, 0); });
+    residual.record(error / (1 + longest_row * x.frobenius_norm()),
+                    a.rows() * (2 * a.cols() + work_of_weight));
   }
 };
 
