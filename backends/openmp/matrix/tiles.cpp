@@ -98,7 +98,14 @@ class TiledProducts {
         ahead.b.template step<Rows * Bytes, level>();
         ahead.c.template step<Rows * Bytes, level>();
       }
-      const auto add_term = [&](Index p) {
+      constexpr int terms = terms_per_step(Rows);
+#pragma GCC unroll 2
+      for (Index p = 0; p < a.cols; ++p) {
+        if (Bytes == vector_bytes && p % terms == 0) {
+          ahead.a.template step<terms * Bytes, level>();
+          ahead.b.template step<(Rows == 1 ? Vectors : terms) * Bytes, level>();
+          ahead.c.template step<terms * Bytes, level>();
+        }
         Run row[Vectors];
         SHOAL_UNROLL
         for (int v = 0; v < Vectors; ++v) {
@@ -109,17 +116,7 @@ class TiledProducts {
         for (int s = 0; s < Rows * Vectors; ++s) {
           row[s % Vectors].add_multiple(sums[s], a(s / Vectors, p));
         }
-      };
-      constexpr int terms = terms_per_step(Rows);
-      in_pieces<terms>(a.cols, [&]<int Count>(Index first, Constant<Count>) {
-        if constexpr (Bytes == vector_bytes) {
-          ahead.a.template step<terms * Bytes, level>();
-          ahead.b.template step<(Rows == 1 ? Vectors : terms) * Bytes, level>();
-          ahead.c.template step<terms * Bytes, level>();
-        }
-        SHOAL_UNROLL
-        for (int p = 0; p < Count; ++p) add_term(first + p);
-      });
+      }
       coefficients.template finish<Vectors>(sums, c, last_mask);
       a.data += a_step;
       b.data += b_step;
