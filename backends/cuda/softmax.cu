@@ -5,7 +5,6 @@
 
 #include <shoal/backends/cuda/block/row_team.cuh>
 #include <shoal/backends/cuda/launch.cuh>
-#include <shoal/backends/cuda/thread/passing.cuh>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -21,9 +20,23 @@ constexpr int many_entries = 128 / sizeof(Widened<T>) / InputCount;
 /// The block for teams that fit in a warp.
 constexpr int threads_for_short_rows = 256;
 
+/// The L2 cache takes in the memory around the packet too, which the next read is about to want.
+template <class T>
+SHOAL_DEVICE WidePacket<T> read_with_surroundings(const T* global) {
+  if constexpr (architecture.async_copies) {
+    uint4 words{};
+    asm("ld.global.L2::256B.v4.u32 {%0,%1,%2,%3}, [%4];"
+        : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+        : "l"(global));
+    return same_bits_as<WidePacket<T>>(words);
+  } else {
+    return read_packet<packet_size<T>>(global);
+  }
+}
+
 /// One thread's entries of a piece of a row: packets, which the sharers take in turn. It has the
 /// same entries where alignment makes it move them one by one.
-template <class T, int InputCount, int Entries>
+template <class T, int InputCount, int Entries, bool Online>
 class RowPiece {
   using Real = Widened<T>;
   static constexpr int width = packet_size<T>;
@@ -42,7 +55,7 @@ class RowPiece {
       const Part<const T> part = part_of(rows_.inputs[input], number);
       if (part.moves_packets) {
         for_own_packets(part, [&](int first, const T* memory) {
-          const auto packet = read_passing(memory);
+          const auto packet = read_with_surroundings(memory);
           SHOAL_UNROLL
           for (int k = 0; k < width; ++k) values[first + k] = packet.values[k];
         });
@@ -59,7 +72,11 @@ class RowPiece {
         WidePacket<T> packet;
         SHOAL_UNROLL
         for (int k = 0; k < width; ++k) packet.values[k] = values_[0][first + k];
-        write_passing(memory, packet);
+        if constexpr (Online) {  // The caches should keep the pieces that are to be read again.
+          __stcs(reinterpret_cast<uint4*>(memory), same_bits_as<uint4>(packet));
+        } else {
+          *reinterpret_cast<uint4*>(memory) = same_bits_as<uint4>(packet);
+        }
       });
     } else {
       for_own_entries(part, [&](int k, T* memory) { *memory = values_[0][k]; });
@@ -139,7 +156,7 @@ struct SoftmaxPlan {
 template <class T, int InputCount, int Entries, bool Online>
 __global__ __launch_bounds__(RowTeam::max_threads) void softmax_kernel(
     SHOAL_PLAN Grid grid, SHOAL_PLAN SoftmaxPlan<T, InputCount> plan) {
-  RowPiece<T, InputCount, Entries> piece(plan.rows, grid.group(), plan.team);
+  RowPiece<T, InputCount, Entries, Online> piece(plan.rows, grid.group(), plan.team);
   run_pass(PassWith<Widened<T>, InputCount>(plan.rows.scale), piece, Online ? plan.piece_count : 1,
            plan.team);
 }
