@@ -35,8 +35,9 @@ shoal_library_defaults(shoal)
 # one can have. A matrix's bits would then depend on the batch count.
 shoal_host_flags(shoal -ffp-contract=off)
 set_target_properties(shoal PROPERTIES LINKER_LANGUAGE CXX)
-# It calls the other files' kernels. Seeing their template, it would instantiate them itself.
-set_source_files_properties(einsum.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These must not see the template of the other files' kernels. einsum would instantiate them itself,
+# and GCC would take that template to fit gemm's problem too.
+set_source_files_properties(einsum.cpp gemm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_compile_features(shoal PUBLIC cxx_std_20)
 target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${SHOAL_INCLUDE_DIR}>)
