@@ -1,7 +1,29 @@
 #include <shoal/backends/openmp/attention_sweep.hpp>
+#include <shoal/backends/openmp/matrix/lookahead.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
+
+/// A head of one tile reads nothing twice, so the next is prefetched while the softmax is at work.
+class NextHead {
+ public:
+  template <class T>
+  NextHead(const AttentionProblem<T>& problem, const BatchIndex& head, Index steps)
+      : is_wanted_(larger(problem.in.q.rows, problem.in.k.rows) <= attention_tile_rows),
+        operands_{{problem.in.q, {head, 1}, steps},
+                  {problem.in.k, {head, 1}, steps},
+                  {problem.in.v, {head, 1}, steps},
+                  {problem.o, {head, 1}, steps}} {}
+
+  SHOAL_INLINE void step() {
+    if (!is_wanted_) return;
+    for (Lookahead& operand : operands_) operand.step();
+  }
+
+ private:
+  bool is_wanted_;
+  Lookahead operands_[4];
+};
 
 template <class T>
 struct AttentionWorker {
@@ -24,7 +46,7 @@ struct AttentionWorker {
   PassingRows<T> keys{problem.in.k, scratch};
   PassingRows<T> values{problem.in.v, scratch};
 
-  void operator()(const Group& group) const {
+  SHOAL_FLATTEN void operator()(const Group& group) const {
     const BatchIndex head = tiled.head_of(group);
     const Index top = tiled.top_of(group);
     const Packed<Number> queries = pack(tile_of(problem.in.q, head, top).transposed(), query_room);
@@ -32,13 +54,14 @@ struct AttentionWorker {
     const Matrix<Vector> output_vectors = output.vectors();
     fill(output_vectors, Vector(0));
     Softmax softmax[attention_tile_rows / Vector::width];
+    NextHead next(problem, head, problem.in.k.rows * output_vectors.cols);
 
     const Index end = problem.in.visibility.end_of_keys(top + queries.cols - 1);
     for (Index first = 0; first < end; first += attention_tile_rows) {
       const Packed<Number> weights = find_scores<Owns::queries>(
           problem.in, head, keys.from(head, first, end), first, queries, top, score_room);
       for (Index v = 0; v < output_vectors.cols; ++v)
-        absorb(softmax[v], weights.vectors().column(v), output_vectors.column(v));
+        absorb(softmax[v], weights.vectors().column(v), output_vectors.column(v), next);
       multiply_packed(values.from(head, first, end).transposed(), weights, output, Sums::add);
     }
 
@@ -54,13 +77,15 @@ struct AttentionWorker {
   }
 
   /// Turns scores into weights relative to the largest so far, and brings `output` to that level.
-  static void absorb(Softmax& softmax, const Matrix<Vector>& scores, const Matrix<Vector>& output) {
+  static void absorb(Softmax& softmax, const Matrix<Vector>& scores, const Matrix<Vector>& output,
+                     NextHead& next) {
     Vector largest = softmax.largest;
     for (Index j = 0; j < scores.rows; ++j) largest = larger(largest, scores[j]);
     // While every score is −∞, subtracting the largest would give NaN.
     const Vector shift = select(largest == none, Vector(0), largest);
     Vector sum = 0;
     for (Index j = 0; j < scores.rows; ++j) {
+      next.step();
       scores[j] = exponential(scores[j] - shift);
       sum = sum + scores[j];
     }

@@ -12,6 +12,21 @@ bool lies_by_columns(const Matrix<Element>& matrix) {
   return matrix.row_stride == 1 && matrix.col_stride != 1 && matrix.rows > 1;
 }
 
+/// Calls `move(first row, vector, rows, columns)`. The extents of a whole square are constants.
+template <int Width, class Element, class Move>
+SHOAL_FLATTEN void for_each_square(Matrix<Element> matrix, const Move& move) {
+  for (Index v = 0; v * Width < matrix.cols; ++v) {
+    for (Index top = 0; top < matrix.rows; top += Width) {
+      const Matrix<Element> rest = matrix.from(top, v * Width);
+      if (rest.shorter_side() >= Width) {
+        move(top, v, Constant<Width>(), Constant<Width>());
+      } else {
+        move(top, v, rest.rows, rest.cols);
+      }
+    }
+  }
+}
+
 template <int Rows, int Vectors, class Number>
 SHOAL_INLINE void multiply_packed_tile(const Matrix<const Number>& a, const Matrix<Simd<Number>>& b,
                                        const Matrix<Simd<Number>>& c, Sums kind) {
@@ -19,10 +34,11 @@ SHOAL_INLINE void multiply_packed_tile(const Matrix<const Number>& a, const Matr
   Vector sums[Rows * Vectors];
   SHOAL_UNROLL
   for (Vector& sum : sums) sum = 0;
+#pragma GCC unroll 2
   for (Index p = 0; p < a.cols; ++p) {
     Vector row[Vectors];
     SHOAL_UNROLL
-    for (int v = 0; v < Vectors; ++v) row[v] = loaded_once(b(p, v));
+    for (int v = 0; v < Vectors; ++v) row[v] = loaded_once((&b[p])[v]);
     SHOAL_UNROLL
     for (int s = 0; s < Rows * Vectors; ++s)
       add_product(sums[s], Vector(a(s / Vectors, p)), row[s % Vectors]);
@@ -48,17 +64,17 @@ Packed<Widened<T>> pack(const Matrix<const T>& from, const Packed<Widened<T>>& r
     }
     return packed;
   }
-  for (Index v = 0; v < to.cols; ++v) {
-    for (Index top = 0; top < to.rows; top += width) {
-      WideVector<T> square[width];
-      for (int k = 0; k < width; ++k) {
-        square[k] =
-            v * width + k < from.cols ? load_run(&from(top, v * width + k), 1, to.rows - top) : 0;
-      }
-      transpose_square(square);
-      for (int k = 0; k < smaller<Index>(width, to.rows - top); ++k) to(top + k, v) = square[k];
+  for_each_square<width>(from, [&, from, to](Index top, Index v, auto rows, auto cols) {
+    WideVector<T> square[width];
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k)
+      square[k] = k < cols ? load_run(&from(top, v * width + k), 1, rows) : 0;
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      if (k < rows) to(top + k, v) = square[k];
     }
-  }
+  });
   return packed;
 }
 
@@ -73,15 +89,16 @@ void unpack(const Packed<Widened<T>>& from, const Matrix<T>& to) {
     }
     return;
   }
-  for (Index v = 0; v < vectors.cols; ++v) {
-    for (Index top = 0; top < to.rows; top += width) {
-      WideVector<T> square[width];
-      for (int k = 0; k < width; ++k) square[k] = top + k < to.rows ? vectors(top + k, v) : 0;
-      transpose_square(square);
-      for (int k = 0; k < smaller<Index>(width, to.cols - v * width); ++k)
-        store_run(&to(top, v * width + k), 1, to.rows - top, square[k]);
+  for_each_square<width>(to, [&, to, vectors](Index top, Index v, auto rows, auto cols) {
+    WideVector<T> square[width];
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) square[k] = k < rows ? vectors(top + k, v) : 0;
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      if (k < cols) store_run(&to(top, v * width + k), 1, rows, square[k]);
     }
-  }
+  });
 }
 
 template <class Number>
