@@ -28,6 +28,7 @@ endif()
 if(SHOAL_ENABLE_CUDA)
   add_subdirectory(backends/cuda)
 endif()
+add_subdirectory(runtime)
 
 if(SHOAL_ENABLE_TESTS)
   enable_testing()

@@ -5,6 +5,7 @@
 
 #include <shoal/algorithms/backends.hpp>
 #include <shoal/algorithms/run.hpp>
+#include <shoal/core/kokkos/any_thread.hpp>
 #include <shoal/core/kokkos/runtime.hpp>
 
 namespace shoal::detail {
@@ -30,7 +31,10 @@ Kernel run(const Launch<Space>& launch, const Problem& problem) {
       if (const std::optional<Kernel> kernel = try_run(queue_for(launch), problem)) return *kernel;
     }
   }
-  if (!launch.choose_only) PortableKernel<Problem>::run(launch.space, problem);
+  if (!launch.choose_only) {
+    from_any_thread(launch.space,
+                    [&](const auto& space) { PortableKernel<Problem>::run(space, problem); });
+  }
   return {Backend::portable, PortableKernel<Problem>::name(problem)};
 }
 

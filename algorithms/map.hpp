@@ -11,21 +11,10 @@
 #include <shoal/algorithms/portable/map.hpp>
 #include <shoal/core/kokkos/adaptors.hpp>
 #include <shoal/core/kokkos/misuse.hpp>
+#include <shoal/core/kokkos/operand_lists.hpp>
 #include <shoal/core/kokkos/runtime.hpp>
 
 namespace shoal {
-
-template <class... Operands>
-struct Outputs {
-  std::tuple<Operands...> operands;
-};
-
-/// The last argument of a `map` whose functor sets its outputs' entries through references.
-template <class... Operands>
-Outputs<Operands...> outputs(const Operands&... operands) {
-  return {{operands...}};
-}
-
 namespace detail::mapping {
 
 template <class Operand, bool Written>

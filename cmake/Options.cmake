@@ -2,6 +2,14 @@
 
 option(SHOAL_ENABLE_CUDA "Hand-written CUDA kernels" ${shoal_kokkos_has_CUDA})
 option(SHOAL_ENABLE_OPENMP "SIMD kernels under OpenMP" ${shoal_kokkos_has_OPENMP})
+
+if(SHOAL_ENABLE_MPI OR NOT DEFINED SHOAL_ENABLE_MPI)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out the C++ bindings that MPI 3 removed")
+  endif()
+  find_package(MPI 3 QUIET COMPONENTS CXX)
+endif()
+option(SHOAL_ENABLE_MPI "Shoal::mpi, and shoal run on several ranks" ${MPI_CXX_FOUND})
 option(SHOAL_ENABLE_COMMAND "The shoal command" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_EXAMPLES "The examples" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_TESTS "The tests" OFF)
@@ -24,6 +32,11 @@ foreach(device CUDA OPENMP)
             "folder, or pass -DSHOAL_ENABLE_${device}=OFF.")
   endif()
 endforeach()
+
+if(SHOAL_ENABLE_MPI AND NOT MPI_CXX_FOUND)
+  message(FATAL_ERROR "SHOAL_ENABLE_MPI is on, but no MPI 3 was found. Install one (libopenmpi-dev "
+                      "on Debian and Ubuntu), or pass -DSHOAL_ENABLE_MPI=OFF.")
+endif()
 
 if(SHOAL_ENABLE_BENCHMARKS AND NOT SHOAL_ENABLE_COMMAND)
   message(FATAL_ERROR "The benchmarks are part of the shoal command. Pass "

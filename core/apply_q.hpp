@@ -8,6 +8,8 @@ struct ApplyQOptions {
   /// Left gives op(Q)·B, and right gives B·op(Q).
   Side side = Side::left;
   Op op = Op::plain;
+
+  bool operator==(const ApplyQOptions&) const = default;
 };
 
 namespace detail {

@@ -23,6 +23,8 @@ struct AttentionOptions {
   /// Lets K and V have fewer heads than Q, in the last batch dimension. Each then serves a group of
   /// neighbours.
   bool grouped_heads = false;
+
+  bool operator==(const AttentionOptions&) const = default;
 };
 
 namespace detail {

@@ -8,6 +8,8 @@ namespace shoal {
 struct CholeskyOptions {
   /// Lower reads A's lower triangle and gives A = L·Lᴴ. Upper reads the upper and gives A = Uᴴ·U.
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const CholeskyOptions&) const = default;
 };
 
 namespace detail {

@@ -7,6 +7,8 @@ namespace shoal {
 struct CholeskySolveOptions {
   /// The triangle that holds the factor: L of A = L·Lᴴ, or U of A = Uᴴ·U.
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const CholeskySolveOptions&) const = default;
 };
 
 namespace detail {

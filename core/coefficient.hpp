@@ -23,6 +23,8 @@ class Coefficient {
   [[nodiscard]] SHOAL_INLINE constexpr double real() const { return real_; }
   [[nodiscard]] SHOAL_INLINE constexpr double imag() const { return imag_; }
 
+  bool operator==(const Coefficient&) const = default;
+
  private:
   double real_;
   double imag_ = 0;

@@ -7,6 +7,8 @@ namespace shoal {
 struct CondOptions {
   /// Any but `two` needs square matrices.
   Norm kind = Norm::two;
+
+  bool operator==(const CondOptions&) const = default;
 };
 
 namespace detail {

@@ -6,10 +6,14 @@ namespace shoal {
 
 struct EighOptions {
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const EighOptions&) const = default;
 };
 
 struct EigvalshOptions {
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const EigvalshOptions&) const = default;
 };
 
 namespace detail {

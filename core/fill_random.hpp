@@ -20,6 +20,8 @@ struct FillRandomOptions {
   RandomKind kind = RandomKind::general;
   /// The index of the first matrix, for making a large batch piece by piece.
   Index first_index = 0;
+
+  bool operator==(const FillRandomOptions&) const = default;
 };
 
 namespace detail {

@@ -9,6 +9,8 @@ struct GemmOptions {
   Coefficient alpha = 1;                     ///< With zero, A and B are not read.
   Coefficient beta = 0;                      ///< With zero, C is not read.
   Activation activation = Activation::none;  ///< For real types.
+
+  bool operator==(const GemmOptions&) const = default;
 };
 
 namespace detail {

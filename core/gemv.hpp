@@ -8,6 +8,8 @@ struct GemvOptions {
   Coefficient alpha = 1;                     ///< With zero, A and x are not read.
   Coefficient beta = 0;                      ///< With zero, y is not read.
   Activation activation = Activation::none;  ///< For real types.
+
+  bool operator==(const GemvOptions&) const = default;
 };
 
 namespace detail {

@@ -6,6 +6,8 @@ namespace shoal {
 
 struct GemvSoftmaxOptions {
   Coefficient alpha = 1;  ///< With zero, A and x are not read.
+
+  bool operator==(const GemvSoftmaxOptions&) const = default;
 };
 
 namespace detail {

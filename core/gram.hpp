@@ -9,6 +9,8 @@ enum class GramOf { columns, rows };
 
 struct GramOptions {
   GramOf of = GramOf::columns;
+
+  bool operator==(const GramOptions&) const = default;
 };
 
 namespace detail {

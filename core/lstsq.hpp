@@ -9,6 +9,8 @@ struct LstsqOptions {
   /// A singular value counts as zero unless it exceeds both `rtol` times the largest and `atol`.
   double rtol = default_rtol;
   double atol = 0;
+
+  bool operator==(const LstsqOptions&) const = default;
 };
 
 namespace detail {

@@ -6,6 +6,8 @@ namespace shoal {
 
 struct LuSolveOptions {
   Op op = Op::plain;
+
+  bool operator==(const LuSolveOptions&) const = default;
 };
 
 namespace detail {

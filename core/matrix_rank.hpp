@@ -12,6 +12,8 @@ struct MatrixRankOptions {
   /// A is Hermitian. Only the named triangle is read, and the work is less.
   bool hermitian = false;
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const MatrixRankOptions&) const = default;
 };
 
 namespace detail {

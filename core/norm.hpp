@@ -6,6 +6,8 @@ namespace shoal {
 
 struct NormOptions {
   Norm kind = Norm::frobenius;
+
+  bool operator==(const NormOptions&) const = default;
 };
 
 namespace detail {

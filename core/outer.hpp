@@ -9,6 +9,8 @@ struct OuterOptions {
   Coefficient beta = 0;   ///< With zero, A is not read.
   /// Gives x·yᴴ.
   bool conjugate = false;
+
+  bool operator==(const OuterOptions&) const = default;
 };
 
 namespace detail {

@@ -12,6 +12,8 @@ struct PinvOptions {
   /// A is Hermitian. Only the named triangle is read, and the work is less.
   bool hermitian = false;
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const PinvOptions&) const = default;
 };
 
 namespace detail {

@@ -8,6 +8,8 @@ namespace shoal {
 struct SoftmaxOptions {
   /// The output's dimension to normalise along. A negative one counts from the last.
   int axis = -1;
+
+  bool operator==(const SoftmaxOptions&) const = default;
 };
 
 namespace detail {

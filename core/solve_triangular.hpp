@@ -10,6 +10,8 @@ struct SolveTriangularOptions {
   Side side = Side::left;
   /// Takes the diagonal to be ones, without reading it.
   bool unit_diagonal = false;
+
+  bool operator==(const SolveTriangularOptions&) const = default;
 };
 
 namespace detail {

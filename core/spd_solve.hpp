@@ -7,6 +7,8 @@ namespace shoal {
 
 struct SpdSolveOptions {
   Triangle triangle = Triangle::lower;
+
+  bool operator==(const SpdSolveOptions&) const = default;
 };
 
 namespace detail {

@@ -18,19 +18,24 @@ foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEB
   string(REGEX REPLACE "-O[0-9]" "" ${flags} "${${flags}}")
 endforeach()
 
+add_library(shoal_test_runner OBJECT support/runner.cpp)
+shoal_target_defaults(shoal_test_runner)
+shoal_host_only(shoal_test_runner)
+target_include_directories(shoal_test_runner PUBLIC .)
+target_compile_definitions(shoal_test_runner PUBLIC SHOAL_CATCH2_VERSION=${Catch2_VERSION_MAJOR})
+target_link_libraries(shoal_test_runner PUBLIC Catch2::Catch2)
+
 add_library(shoal_test_reference OBJECT
   support/dense.cpp
   support/gallery.cpp
   support/generator.cpp
   support/lapack.cpp
   support/precision.cpp
-  support/runner.cpp
   support/untiled_attention.cpp)
 shoal_target_defaults(shoal_test_reference)
 shoal_host_only(shoal_test_reference)
-target_include_directories(shoal_test_reference PUBLIC .)
-target_compile_definitions(shoal_test_reference PUBLIC SHOAL_CATCH2_VERSION=${Catch2_VERSION_MAJOR})
-target_link_libraries(shoal_test_reference PUBLIC Catch2::Catch2 "${LAPACKE_LIBRARY}")
+target_link_libraries(shoal_test_reference PUBLIC shoal_test_runner "${LAPACKE_LIBRARY}"
+                                           INTERFACE $<TARGET_OBJECTS:shoal_test_runner>)
 target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
                             support/untiled_attention.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -79,7 +84,11 @@ set(shoal_test_sources
   promises/reproducibility.cpp
   promises/shared_matrix.cpp
   promises/views.cpp
-  promises/wide_offsets.cpp)
+  promises/wide_offsets.cpp
+  runtime/batcher.cpp
+  runtime/graph.cpp
+  runtime/request_operations.cpp
+  runtime/streamer.cpp)
 if(SHOAL_ENABLE_OPENMP AND NOT shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/threads.cpp)
 endif()
@@ -118,10 +127,15 @@ foreach(source IN LISTS shoal_test_sources)
   endif()
 endforeach()
 
-add_executable(shoal_test_finalize promises/finalize.cpp)
-shoal_target_defaults(shoal_test_finalize)
-target_link_libraries(shoal_test_finalize PRIVATE Shoal::shoal)
-add_test(NAME finalize COMMAND shoal_test_finalize)
+# These end Kokkos, so each is a program of its own.
+foreach(source promises/finalize.cpp runtime/teardown.cpp)
+  cmake_path(GET source STEM name)
+  add_executable(shoal_test_${name} ${source})
+  shoal_target_defaults(shoal_test_${name})
+  target_link_libraries(shoal_test_${name} PRIVATE Shoal::shoal)
+  add_test(NAME ${name} COMMAND shoal_test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+endforeach()
 
 # These end the process, so each runs alone, behind a command that survives it.
 foreach(misuse "solve: the matrix must be n x n" "svd: the workspace is too small")
@@ -145,6 +159,14 @@ endif()
 add_subdirectory(configure)
 add_subdirectory(docs)
 add_subdirectory(must_not_compile)
+add_subdirectory(queues)
+if(SHOAL_ENABLE_MPI)
+  # Open MPI refuses root and more ranks than cores, as in a container, and never frees all it has.
+  set(shoal_mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+      ASAN_OPTIONS=detect_leaks=0 "SHOAL_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+  add_subdirectory(ranks)
+endif()
 if(SHOAL_ENABLE_COMMAND)
   add_subdirectory(command)
 endif()

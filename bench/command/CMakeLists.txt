@@ -4,6 +4,12 @@ if(NOT TARGET CLI11::CLI11)
                       "Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
 endif()
 
+find_package(nlohmann_json 3.9 QUIET)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  message(FATAL_ERROR "The shoal command needs nlohmann's JSON library. Install it "
+                      "(nlohmann-json3-dev on Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
+endif()
+
 # Everything that can do without Kokkos, and so without nvcc.
 add_library(shoal_command_host OBJECT
   determinant.cpp
@@ -17,11 +23,18 @@ add_library(shoal_command_host OBJECT
   npy/reader.cpp
   operation.cpp
   output.cpp
+  progress_bar.cpp
+  ranks.cpp
   residual.cpp
   run.cpp
+  share.cpp
+  traffic/direct_call.cpp
+  traffic/loads.cpp
+  traffic/traffic.cpp
+  traffic/tune.cpp
   verdict.cpp)
 shoal_host_only(shoal_command_host)
-target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11)
+target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
              SHOAL_ENABLE_BENCHMARKS=$<BOOL:${SHOAL_ENABLE_BENCHMARKS}>)
 # In a header, because nvcc_wrapper mangles a quoted definition.
@@ -29,10 +42,15 @@ file(CONFIGURE OUTPUT kokkos_kernels_version.hpp
      CONTENT "#define SHOAL_KOKKOS_KERNELS_VERSION \"${KokkosKernels_VERSION}\"\n")
 target_include_directories(shoal_command_host PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> calls.cpp runtime.cpp)
+add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> calls.cpp runtime.cpp
+                             traffic/service.cpp)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal
                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(shoal_command PRIVATE Shoal::shoal)
+if(SHOAL_ENABLE_MPI)
+  target_link_libraries(shoal_command_host PRIVATE MPI::MPI_CXX)
+  target_link_libraries(shoal_command PRIVATE Shoal::mpi)
+endif()
 
 foreach(target shoal_command_host shoal_command)
   shoal_target_defaults(${target})

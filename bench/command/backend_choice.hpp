@@ -6,6 +6,9 @@
 
 #include <shoal/config.hpp>
 
+#include "command/failure.hpp"
+#include "command/text.hpp"
+
 namespace shoal::command {
 
 struct BackendChoice {
@@ -28,5 +31,17 @@ inline constexpr std::array named_backends{
                   .option = "SHOAL_ENABLE_OPENMP"},
     BackendChoice{.name = "cuda", .built = SHOAL_ENABLE_CUDA == 1, .option = "SHOAL_ENABLE_CUDA"},
 };
+
+/// Throws Failure for one that this build lacks.
+inline const BackendChoice& find_backend(std::string_view name) {
+  for (const BackendChoice& backend : named_backends) {
+    if (backend.name != name) continue;
+    if (backend.built) return backend;
+    throw Failure(concat("this build has no ", name, " backend. 'shoal info' lists those it has. ",
+                         "To add it, configure with -D", backend.option,
+                         "=ON and a Kokkos that has it"));
+  }
+  return automatic_backend;
+}
 
 }  // namespace shoal::command

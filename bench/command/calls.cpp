@@ -1,15 +1,14 @@
 #include "command/calls.hpp"
 
-#include <array>
-#include <chrono>
 #include <complex>
 #include <cstddef>
-#include <string>
+#include <memory>
+#include <span>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include <shoal/runtime/streaming/conveyor.hpp>
 #include <shoal/shoal.hpp>
 
 #include "command/einsum.hpp"
@@ -24,72 +23,21 @@ using ScalarTypes = std::tuple<float, double, std::complex<float>, std::complex<
 template <Scalar Which>
 using TypeOf = std::tuple_element_t<static_cast<std::size_t>(Which), ScalarTypes>;
 
-/// A job's operands where `Space` can reach them: as they are on the host, or copies on a device.
-template <class Space>
-class PlacedOperands {
- public:
-  PlacedOperands(const Space& space, Job& job) : space_(space), job_(job) {
-    if constexpr (!on_host) {
-      for (std::size_t i = 0; i < job.operands.size(); ++i) {
-        copies_.emplace_back(
-            Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("shoal::command::operand")),
-            job.operands[i].data.bytes());
-        if (i < job.input_count()) Kokkos::deep_copy(space, copies_[i], host_bytes(i));
-      }
-    }
-  }
-
-  /// The operand at this place, with the rank and type that the definition gives it.
-  template <class Definition, Scalar Working, std::size_t Place>
-  [[nodiscard]] auto get() const {
-    constexpr std::size_t rank = max_batch_rank + Definition::parameters[Place].item_rank();
-    using Value = TypeOf<Definition::parameters[Place].scalar_for(Working)>;
-    const Layout& layout = job_.operands[Place].layout;
-    std::array<Index, rank> extents{};
-    std::array<Index, rank> strides{};
-    for (std::size_t d = 0; d < rank; ++d) {
-      extents[d] = layout.extents[d];
-      strides[d] = layout.strides[d];
-    }
-    return shoal::strided<Space>(reinterpret_cast<Value*>(data(Place)), extents, strides);
-  }
-
-  [[nodiscard]] char* data(std::size_t place) const {
-    return on_host ? host_data(place) : copies_[place].data();
-  }
-
-  void fetch_results() const {
-    for (std::size_t i = job_.input_count(); i < copies_.size(); ++i) {
-      Kokkos::deep_copy(space_, host_bytes(i), copies_[i]);
-    }
-    space_.fence();
-  }
-
- private:
-  static constexpr bool on_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
-  template <class Memory>
-  using Bytes = Kokkos::View<char*, Kokkos::LayoutRight, Memory>;
-
-  [[nodiscard]] char* host_data(std::size_t place) const {
-    Buffer& buffer = job_.operands[place].data;
-    return buffer.as<char>();
-  }
-
-  [[nodiscard]] Bytes<Kokkos::HostSpace> host_bytes(std::size_t place) const {
-    return Bytes<Kokkos::HostSpace>(host_data(place), job_.operands[place].data.bytes());
-  }
-
-  Space space_;
-  Job& job_;
-  std::vector<Bytes<typename Space::memory_space>> copies_;
-};
+/// An operand with the rank and type that the definition gives it.
+template <class Space, class Definition, Scalar Working, std::size_t Place>
+auto typed_operand(const detail::AnyArray& array) {
+  constexpr int rank = max_batch_rank + Definition::parameters[Place].item_rank();
+  using Value = TypeOf<Definition::parameters[Place].scalar_for(Working)>;
+  return Strided<Value, rank, typename Space::memory_space>{
+      {array.entries<Value>(), {rank, array.layout.dimensions}}};
+}
 
 /// Turns a job's operation and scalar type into template arguments, and makes the call.
 template <class Space>
 struct Dispatcher {
   const Job& job;
   const Launch<Space>& launch;
-  const PlacedOperands<Space>& operands;
+  std::span<const detail::AnyArray> operands;
   Kernel kernel;
 
   template <class... Definitions>
@@ -115,8 +63,9 @@ struct Dispatcher {
   void call_if_in(std::index_sequence<Places...> /*places*/) {
     if constexpr (traits_of(Working).built && !(is_real_only<Definition> && is_complex(Working))) {
       if (job.scalar != Working) return;
-      kernel = Definition::call(launch, job.flags,
-                                operands.template get<Definition, Working, Places>()...);
+      kernel =
+          Definition::call(launch, job.flags,
+                           typed_operand<Space, Definition, Working, Places>(operands[Places])...);
     }
   }
 
@@ -127,7 +76,7 @@ struct Dispatcher {
       if (job.scalar != Working) return;
       std::vector<detail::AnyArray> arrays;
       for (std::size_t i = 0; i < job.operands.size(); ++i) {
-        arrays.push_back(einsum_array(job.operands[i], operands.data(i)));
+        arrays.push_back(einsum_array(job.operands[i], operands[i].data));
       }
       kernel = detail::run_einsum<detail::KernelScalar<TypeOf<Working>>>(
           launch, *detail::make_einsum_plan(job.subscripts, arrays), arrays);
@@ -135,30 +84,65 @@ struct Dispatcher {
   }
 };
 
+/// With all the operands on the device at once. Returns the time of the call alone.
+Seconds call_whole(detail::Device& device, Job& job, std::vector<detail::AnyArray> arrays,
+                   const detail::Conveyor::Call& call) {
+  using detail::Lane;
+  std::vector<detail::Memory> copies;
+  for (std::size_t i = 0; !device.is_host() && i < arrays.size(); ++i) {
+    const Buffer& buffer = job.operands[i].data;
+    std::byte* const copy =
+        copies.emplace_back(device.allocate(buffer.bytes(), "shoal::command::operand")).get();
+    if (i < job.input_count()) device.copy(Lane::compute, copy, arrays[i].data, buffer.bytes());
+    arrays[i].data = copy;
+  }
+  device.fence(Lane::compute);
+
+  const Seconds start = detail::time_now();
+  call(arrays);
+  device.fence(Lane::compute);
+  const Seconds elapsed = detail::time_now() - start;
+
+  for (std::size_t i = job.input_count(); i < copies.size(); ++i) {
+    Buffer& buffer = job.operands[i].data;
+    device.copy(Lane::compute, buffer.as<std::byte>(), copies[i].get(), buffer.bytes());
+  }
+  device.fence(Lane::compute);
+  return elapsed;
+}
+
 template <class Space>
-CallReport call_on(Job& job, bool portable_only) {
-  const Space space;
-  const Launch<Space> launch = portable_only ? force_portable(space) : Launch<Space>{space};
-  const PlacedOperands<Space> operands(space, job);
-  Dispatcher<Space> dispatcher{job, launch, operands, {}};
-  space.fence();
+CallReport call_on(Job& job, bool portable_only, const std::optional<StreamOptions>& streaming) {
+  const Launch<Space> launch{Space(), portable_only};
+  CallReport report{.space = Space::name()};
+  const auto call = [&](std::span<const detail::AnyArray> operands) {
+    Dispatcher<Space> dispatcher{job, launch, operands, {}};
+    dispatcher.call_any(AllDefinitions());
+    report.kernel = dispatcher.kernel;
+  };
 
-  const auto start = std::chrono::steady_clock::now();
-  dispatcher.call_any(AllDefinitions());
-  space.fence();
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-
-  operands.fetch_results();
-  return {dispatcher.kernel, Space::name(), elapsed.count()};
+  std::vector<detail::AnyArray> arrays;
+  for (const Operand& operand : job.operands) arrays.push_back(operand.array());
+  const std::shared_ptr<detail::Device> device = detail::make_device(launch.space);
+  if (streaming) {
+    const StreamReport streamed =
+        detail::Conveyor(device, *streaming).run(arrays, job.input_count(), call);
+    report.seconds = streamed.compute.count();
+    report.chunks = streamed.chunks;
+  } else {
+    report.seconds = call_whole(*device, job, arrays, call).count();
+  }
+  return report;
 }
 
 }  // namespace
 
-CallReport call_library(Job& job, const BackendChoice& backend) {
+CallReport call_library(Job& job, const BackendChoice& backend,
+                        const std::optional<StreamOptions>& streaming) {
   if (backend.host_only) {
-    return call_on<Kokkos::DefaultHostExecutionSpace>(job, backend.portable_only);
+    return call_on<Kokkos::DefaultHostExecutionSpace>(job, backend.portable_only, streaming);
   }
-  return call_on<Kokkos::DefaultExecutionSpace>(job, backend.portable_only);
+  return call_on<Kokkos::DefaultExecutionSpace>(job, backend.portable_only, streaming);
 }
 
 }  // namespace shoal::command

@@ -52,6 +52,7 @@ void print_info() {
   print_if_known("Kokkos Kernels", SHOAL_KOKKOS_KERNELS_VERSION);
   print_if_known("CUDA", platform.cuda_version);
   print_row("Backends", built_backends());
+  print_row("MPI", SHOAL_ENABLE_MPI == 1 ? "yes" : "no");
   print_row("Default space", platform.default_space);
   print_row("Scalar types", built_scalars());
   print_if_known("16-bit types", built_storage_types());

@@ -62,9 +62,13 @@ class ShapeMatcher {
     return shape;
   }
 
+  [[nodiscard]] std::size_t batch_rank_of(const Parameter& parameter, const Shape& shape) const {
+    return shape.size() - axes_of(parameter).size();
+  }
+
   [[nodiscard]] Layout layout(const Parameter& parameter, const Shape& shape,
                               bool fortran_order) const {
-    const std::size_t batch_rank = shape.size() - axes_of(parameter).size();
+    const std::size_t batch_rank = batch_rank_of(parameter, shape);
     // On the right of a solve, a vector is a row.
     const bool is_row =
         parameter.is_row || (parameter.holds_columns && solves_vectors_ && flags_.right);
@@ -183,7 +187,9 @@ Job plan_job(const Operation& operation, Flags flags, const std::string& subscri
     Shape shape = is_input ? files[i].header().shape : matcher.result_shape(parameter);
     const Layout layout =
         matcher.layout(parameter, shape, is_input && files[i].header().fortran_order);
-    job.operands.push_back({parameter.scalar_for(job.scalar), std::move(shape), layout, {}});
+    const std::size_t batch_rank = matcher.batch_rank_of(parameter, shape);
+    job.operands.push_back(
+        {parameter.scalar_for(job.scalar), std::move(shape), layout, {}, batch_rank});
   }
   return job;
 }
@@ -191,7 +197,7 @@ Job plan_job(const Operation& operation, Flags flags, const std::string& subscri
 std::string describe_shapes(std::span<const npy::Reader> files) {
   std::vector<std::string> clauses;
   for (const npy::Reader& file : files) {
-    clauses.push_back(concat(file.path(), " has shape ", format_tuple(file.header().shape)));
+    clauses.push_back(concat(file.path(), " has shape ", format_tuple(file.whole_shape())));
   }
   return join(clauses, ", and ");
 }

@@ -24,6 +24,11 @@ struct Job {
     return operands.size() - (operation->parameters.size() - operation->input_count());
   }
 
+  /// Those that are written to files.
+  [[nodiscard]] std::span<Operand> results() {
+    return std::span(operands).subspan(input_count(), operation->results().size());
+  }
+
   [[nodiscard]] Index matrix_count() const { return static_cast<Index>(count_entries(batch)); }
 
   /// The coordinates of a matrix, from its place in C order.

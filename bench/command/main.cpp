@@ -5,6 +5,7 @@
 #include <exception>
 #include <iostream>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@
 #include "command/run.hpp"
 #include "command/runtime.hpp"
 #include "command/text.hpp"
+#include "command/traffic/traffic.hpp"
+#include "command/traffic/tune.hpp"
 
 #if SHOAL_ENABLE_BENCHMARKS
 #include "scorecard/scorecard.hpp"
@@ -48,6 +51,18 @@ double parse_tolerance(std::string_view flag, const std::string& text) {
   return value;
 }
 
+std::size_t parse_bytes(std::string_view flag, const std::string& text) {
+  std::string number = text;
+  // It replaces a number and its unit with the count of bytes, or returns what is wrong.
+  const bool is_size =
+      !text.starts_with('-') && CLI::AsSizeValue(/*kb_is_1000=*/false)(number).empty();
+  if (!is_size || number == "0") {
+    throw Failure(
+        concat(flag, " takes a positive whole number of bytes, K, M or G, not '", text, "'"));
+  }
+  return std::stoull(number);
+}
+
 void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {
   if (flag.value == nullptr) {
     command.add_flag(flag.name, flags.*flag.field, flag.help);
@@ -60,8 +75,9 @@ void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {
   command.add_option_function<std::string>(flag.name, store, flag.help)->type_name("TOL");
 }
 
-void add_run(CLI::App& app, int& status) {
+void add_run(CLI::App& app, int& status, const std::string& command_line) {
   const auto options = std::make_shared<RunOptions>();
+  options->command_line = command_line;
   CLI::App* command = app.add_subcommand("run", "Apply an operation to NumPy .npy files");
   command->add_option("OP", options->operation, "One of the operations below")
       ->type_name("")
@@ -81,6 +97,14 @@ void add_run(CLI::App& app, int& status) {
                                          "einsum's subscripts, as in 'bij,bjk->bik'")
       ->type_name("S");
   for (const FlagSpelling& flag : flag_spellings) add_flag(*command, flag, options->flags);
+  const auto store_bytes = [options](const std::string& text) {
+    options->device_bytes = parse_bytes("--device-memory", text);
+  };
+  command
+      ->add_option_function<std::string>("--device-memory", store_bytes,
+                                         "Stream in chunks to stay within this, as in 512M or 2G")
+      ->type_name("SIZE");
+  command->add_flag("--no-mpi", options->without_mpi, "Work alone, even under mpirun");
   command->footer(
       "Operations:\n" + describe_operations() +
       "\nUp to four leading dimensions are the batch, and broadcast as in NumPy.\n"
@@ -91,6 +115,40 @@ void add_run(CLI::App& app, int& status) {
   command->callback([options, &status] { status = run(*options); });
 }
 
+void add_tuned_backends(CLI::App& command, std::string& backend) {
+  command.add_option("--backend", backend, "Where to run (default: auto)")
+      ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
+}
+
+void add_traffic(CLI::App& app, int& status) {
+  const auto options = std::make_shared<TrafficOptions>();
+  CLI::App* command = app.add_subcommand("traffic", "Replay loads of single requests on a batcher");
+  command->option_defaults()->always_capture_default();
+  command->add_option("--op", options->operation, "The operation: " + join(request_operations))
+      ->type_name("OP");
+  command->add_option("--type", options->scalar, "The scalar type")->type_name("T");
+  command->add_option("--size", options->order, "The order of the matrices")->type_name("N");
+  command->add_option("--target-us", options->target_us, "The latency target, in microseconds")
+      ->type_name("US");
+  command->add_option("--seconds", options->seconds, "The length of each load")->type_name("S");
+  command->option_defaults()->always_capture_default(false);
+  add_tuned_backends(*command, options->backend);
+  command->add_option("--profile", options->profile, "A file from shoal tune")->type_name("FILE");
+  command->add_flag("--json", options->json, "Print one JSON object");
+  command->callback([options, &status] { status = run_traffic(*options); });
+}
+
+void add_tune(CLI::App& app) {
+  const auto options = std::make_shared<TuneOptions>();
+  CLI::App* command = app.add_subcommand("tune", "Measure the batcher's costs, and save a profile");
+  add_tuned_backends(*command, options->backend);
+  command->add_option("--op", options->operations, "Operations to time (default: all)")
+      ->type_name("OP");
+  command->add_option("--out", options->path, "The file to write (default: shoal.profile)")
+      ->type_name("FILE");
+  command->callback([options] { run_tune(*options); });
+}
+
 constexpr const char* scorecard_summary = "Time Shoal against its peers";
 constexpr const char* workloads_summary = "Time calls that the scorecard leaves out";
 
@@ -99,8 +157,7 @@ constexpr const char* workloads_summary = "Time calls that the scorecard leaves 
 void add_scorecard(CLI::App& app, int& status) {
   const auto options = std::make_shared<scorecard::Options>();
   CLI::App* command = app.add_subcommand("scorecard", scorecard_summary);
-  command->add_option("--backend", options->backend, "Where to run (default: auto)")
-      ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
+  add_tuned_backends(*command, options->backend);
   command->add_option("--op", options->ops, "Operations to time (default: all)")->type_name("OP");
   command->add_option("--type", options->types, "Scalar types (default: all)")->type_name("T");
   command->add_option("--size", options->sizes, "Matrix orders (default: all)")->type_name("N");
@@ -120,8 +177,7 @@ void add_workloads(CLI::App& app, int& status) {
   const auto sections = std::make_shared<std::vector<std::string>>();
   const auto csv_path = std::make_shared<std::string>();
   CLI::App* command = app.add_subcommand("workloads", workloads_summary);
-  command->add_option("--backend", *backend, "Where to run (default: auto)")
-      ->check(CLI::IsMember({"auto", "openmp", "cuda"}));
+  add_tuned_backends(*command, *backend);
   command->add_option("--section", *sections, "Sections to time (default: all)")->type_name("NAME");
   command->add_option("--csv", *csv_path, "A file for every figure")->type_name("FILE");
   command->callback([backend, sections, csv_path, &status] {
@@ -157,7 +213,9 @@ int parse_and_run(int argc, char** argv) {
 
   int status = exit_success;
   add_info(app);
-  add_run(app, status);
+  add_run(app, status, join(std::span(argv, argc).subspan(1), " "));
+  add_traffic(app, status);
+  add_tune(app);
   add_scorecard(app, status);
   add_workloads(app, status);
   try {
@@ -181,10 +239,7 @@ int main(int argc, char** argv) {
   try {
     return shoal::command::parse_and_run(argc, argv);
   } catch (const std::exception& error) {
-    // The library's messages come with a prefix and a full stop of their own.
-    const std::string_view message = error.what();
-    std::cerr << (message.starts_with("shoal:") ? "" : "shoal: ") << message
-              << (message.ends_with('.') ? "\n" : ".\n");
+    shoal::command::print_failure(error.what());
     return shoal::command::exit_failure;
   }
 }

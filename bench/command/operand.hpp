@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <shoal/core/array.hpp>
+#include <shoal/core/any_array.hpp>
 
 #include "command/scalar.hpp"
 #include "command/shape.hpp"
@@ -57,6 +57,15 @@ struct Operand {
   Shape shape;  ///< As in its file.
   Layout layout;
   Buffer data;  ///< Empty until the whole job is known to fit.
+  std::size_t batch_rank = 0;
+
+  /// With the dimensions of `layout`.
+  [[nodiscard]] detail::AnyArray array() const {
+    detail::AnyArray found{{data.as<std::byte>(), {max_rank}}, traits_of(scalar).size};
+    for (int d = 0; d < max_rank; ++d)
+      found.layout.dimensions[d] = {layout.extents[d], layout.strides[d]};
+    return found;
+  }
 
   [[nodiscard]] double bytes_needed() const {
     return count_entries(shape) * static_cast<double>(traits_of(scalar).size);

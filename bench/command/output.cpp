@@ -40,8 +40,24 @@ std::vector<fs::path> missing_directories(const fs::path& directory) {
   return missing;
 }
 
-bool write_bytes(const File& file, const char* bytes, std::size_t count) {
-  return count == 0 || std::fwrite(bytes, 1, count, file.get()) == count;
+bool write_bytes(const File& file, std::string_view bytes) {
+  return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+}
+
+fs::path directory_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+void check_directory(const fs::path& directory) {
+  const std::vector<fs::path> missing = missing_directories(directory);
+  const fs::path existing = missing.empty() ? directory : directory_of(missing.front());
+  std::error_code ignored;
+  if (!fs::is_directory(existing, ignored)) {
+    fail(existing, "it is not a directory, so --out cannot put results in it");
+  }
+  if (access(existing.c_str(), W_OK | X_OK) != 0) {
+    fail(existing, "cannot write there: " + last_system_error());
+  }
 }
 
 /// Results are written to a hidden folder beside their destination, and renamed only once all are
@@ -62,6 +78,7 @@ class Transaction {
   }
 
   void begin() {
+    std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write should fail rather than kill.
     for (const fs::path& path : missing_directories(directory_)) {
       std::error_code error;
       if (fs::create_directory(path, error)) created_.insert(created_.begin(), path);
@@ -73,12 +90,10 @@ class Transaction {
     staging_ = name;
   }
 
-  void stage(const std::string& name, const Operand& operand) {
-    const std::string preamble = npy::format_preamble(operand.scalar, operand.shape);
+  void stage(const std::string& name, std::string_view preamble, std::string_view data) {
     const File file(std::fopen((staging_ / name).c_str(), "wb"));
     // A full disk may show only when the data is flushed, or even only when it is synced.
-    const bool written = file && write_bytes(file, preamble.data(), preamble.size()) &&
-                         write_bytes(file, operand.data.as<char>(), operand.data.bytes()) &&
+    const bool written = file && write_bytes(file, preamble) && write_bytes(file, data) &&
                          std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
     if (!written) fail(directory_ / name, "cannot write it: " + last_system_error());
     entries_.push_back({directory_ / name, staging_ / name, staging_ / (name + ".earlier")});
@@ -134,17 +149,8 @@ class Transaction {
 
 void check_destination(const fs::path& directory, const Operation& operation) {
   if (directory.empty()) throw Failure("--out needs the name of a directory");
-  const std::vector<fs::path> missing = missing_directories(directory);
-  fs::path existing = missing.empty() ? directory : missing.front().parent_path();
-  if (existing.empty()) existing = ".";
-
+  check_directory(directory);
   std::error_code ignored;
-  if (!fs::is_directory(existing, ignored)) {
-    fail(existing, "it is not a directory, so --out cannot put results in it");
-  }
-  if (access(existing.c_str(), W_OK | X_OK) != 0) {
-    fail(existing, "cannot write there: " + last_system_error());
-  }
   for (const Parameter& parameter : operation.results()) {
     const fs::path path = directory / file_name(parameter);
     if (fs::is_directory(path, ignored)) fail(path, "it is a directory, where a result must go");
@@ -152,18 +158,35 @@ void check_destination(const fs::path& directory, const Operation& operation) {
 }
 
 std::vector<fs::path> write_results(const fs::path& directory, const Job& job) {
-  std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write should fail rather than kill.
   Transaction transaction(directory);
   transaction.begin();
   std::vector<fs::path> written;
   std::size_t place = job.input_count();
   for (const Parameter& result : job.operation->results()) {
     const std::string name = file_name(result);
-    transaction.stage(name, job.operands[place++]);
+    const Operand& operand = job.operands[place++];
+    transaction.stage(name, npy::format_preamble(operand.scalar, operand.shape),
+                      {operand.data.as<char>(), operand.data.bytes()});
     written.push_back(directory / name);
   }
   transaction.commit();
   return written;
+}
+
+void check_destination(const fs::path& file) {
+  if (!file.has_filename()) throw Failure("--out needs the name of a file");
+  check_directory(directory_of(file));
+  std::error_code ignored;
+  if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) {
+    fail(file, "it is not a regular file, so --out cannot replace it");
+  }
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  Transaction transaction(directory_of(file));
+  transaction.begin();
+  transaction.stage(file.filename().string(), {}, text);
+  transaction.commit();
 }
 
 }  // namespace shoal::command

@@ -1,7 +1,8 @@
-// Writes all of a job's results, or none of them.
+// Writes all of a command's results, or none of them.
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "command/job.hpp"
@@ -15,5 +16,9 @@ void check_destination(const std::filesystem::path& directory, const Operation& 
 /// as it was.
 std::vector<std::filesystem::path> write_results(const std::filesystem::path& directory,
                                                  const Job& job);
+
+/// The same two for one file of text.
+void check_destination(const std::filesystem::path& file);
+void write_file(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace shoal::command

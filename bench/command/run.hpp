@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,10 @@ struct RunOptions {
   std::string backend = "auto";
   Flags flags;
   std::optional<std::string> subscripts;
+  std::optional<std::size_t> device_bytes;
+  bool without_mpi = false;
+  /// As typed, to be compared among ranks.
+  std::string command_line;
 };
 
 /// `shoal run`. Returns the exit status, or throws with nothing written.

@@ -1,11 +1,9 @@
 #include "command/runtime.hpp"
 
-#include <array>
 #include <cstddef>
 
 #include <Kokkos_Core.hpp>
 
-#include "command/failure.hpp"
 #include "command/text.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -18,15 +16,6 @@ namespace {
 #ifdef KOKKOS_ENABLE_CUDA
 
 void check(cudaError_t status, const char* action) { detail::check_cuda(status, "CUDA", action); }
-
-/// Kokkos would abort without a device, so this must be asked first.
-int count_devices() {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && count > 0) return count;
-  throw Failure(concat("this build's Kokkos cannot start without a CUDA device, and none is ",
-                       "usable (", cudaGetErrorString(status), ")"));
-}
 
 std::string format_cuda_version(int version) {
   return concat(version / 1000, ".", version / 10 % 100);
@@ -50,17 +39,10 @@ std::string describe_device(int device) {
 
 }  // namespace
 
-Runtime::Runtime() {
-#ifdef KOKKOS_ENABLE_CUDA
-  count_devices();
-#endif
-  // This silences the advice on OMP_PROC_BIND without touching the user's OMP_* settings. Of the
-  // ways to say so, only an argument is the same in Kokkos 3, 4 and 5.
-  std::string program = "shoal";
-  std::string quiet = "--kokkos-disable-warnings";
-  std::array<char*, 3> arguments{program.data(), quiet.data(), nullptr};
-  int count = 2;
-  Kokkos::initialize(count, arguments.data());
+Runtime::Runtime(const Placement& placement) {
+  detail::count_devices();
+  // This silences the advice on OMP_PROC_BIND without touching the user's OMP_* settings.
+  detail::initialize_kokkos(placement, {"shoal", "--kokkos-disable-warnings"});
 }
 
 Runtime::~Runtime() { Kokkos::finalize(); }
@@ -74,7 +56,7 @@ Platform Runtime::platform() const {
   found.host_threads = Kokkos::DefaultHostExecutionSpace().concurrency();
 #ifdef KOKKOS_ENABLE_CUDA
   found.cuda_version = describe_cuda_version();
-  for (int device = 0; device < count_devices(); ++device) {
+  for (int device = 0; device < detail::count_devices(); ++device) {
     found.devices.push_back(describe_device(device));
   }
 #endif

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <shoal/runtime/placement.hpp>
+
 namespace shoal::command {
 
 /// What Kokkos was built with, and what it finds on this machine.
@@ -19,8 +21,8 @@ struct Platform {
 /// Keeps Kokkos initialised for its lifetime.
 class Runtime {
  public:
-  /// Throws Failure if Kokkos needs a GPU and there is none.
-  Runtime();
+  /// Throws if Kokkos needs a GPU and there is none.
+  explicit Runtime(const Placement& placement = {});
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -58,31 +58,49 @@ std::string format_residual(double residual, const std::string& sample) {
                 sample.empty() ? "" : concat(" (sampled: ", sample, ")"));
 }
 
-std::string describe_residual(const Job& job) {
+ResidualSample sample_residual(const Job& job) {
   const Info info = info_of(job);
   const Index count = job.matrix_count();
-  const Index unflagged = count - info.flagged_count();
-  if (unflagged == 0) return "none (no matrix to check)";
+  ResidualSample sample{.unflagged = count - info.flagged_count()};
+  if (sample.unflagged == 0) return sample;
 
   constexpr Index overhead = 32;  // Finding one matrix, in multiply-adds.
   const Index step = scattering_step(count);
-  Residual residual;
-  Index checked = 0;
-  for (Index place = 0;
-       checked < unflagged && residual.work() + checked * overhead < Residual::budget;
+  Residual& residual = sample.residual;
+  for (Index place = 0; sample.checked < sample.unflagged &&
+                        residual.work() + sample.checked * overhead < Residual::budget;
        place = (place + step) % count) {
     if (info.flags(place)) continue;
     check_matrix(job, place, residual);
-    ++checked;
+    ++sample.checked;
+    if (residual.gave_up() || std::isnan(residual.worst())) break;
+  }
+  return sample;
+}
+
+std::string describe_residual(std::span<const ResidualSample> samples) {
+  double worst = 0;
+  Index checked = 0;
+  Index unflagged = 0;
+  bool skipped_columns = false;
+  bool skipped_rows = false;
+  for (const ResidualSample& sample : samples) {
+    const Residual& residual = sample.residual;
     if (residual.gave_up()) return residual_too_large;
     if (std::isnan(residual.worst())) return residual_not_finite;
+    worst = std::max(worst, residual.worst());
+    checked += sample.checked;
+    unflagged += sample.unflagged;
+    skipped_columns = skipped_columns || residual.skipped_columns();
+    skipped_rows = skipped_rows || residual.skipped_rows();
   }
+  if (unflagged == 0) return "none (no matrix to check)";
 
-  std::vector<std::string> sample;
-  if (residual.skipped_columns()) sample.emplace_back("some columns");
-  if (residual.skipped_rows()) sample.emplace_back("some rows");
-  if (checked < unflagged) sample.push_back(concat(checked, " of ", unflagged, " matrices"));
-  return format_residual(residual.worst(), join(sample, " of "));
+  std::vector<std::string> coverage;
+  if (skipped_columns) coverage.emplace_back("some columns");
+  if (skipped_rows) coverage.emplace_back("some rows");
+  if (checked < unflagged) coverage.push_back(concat(checked, " of ", unflagged, " matrices"));
+  return format_residual(worst, join(coverage, " of "));
 }
 
 double residual_scratch_bytes(const Job& job) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "command/job.hpp"
+#include "command/residual.hpp"
 
 namespace shoal::command {
 
@@ -18,10 +20,19 @@ std::string format_residual(double residual, const std::string& sample);
 /// Steps of this size visit every place once, and any first few are spread over all of them.
 Index scattering_step(Index count);
 
-/// The worst residual among the matrices that are not flagged, and how much of the batch it covers.
-std::string describe_residual(const Job& job);
+/// The worst residual among some of the matrices that are not flagged.
+struct ResidualSample {
+  Residual residual{};
+  Index checked = 0;
+  Index unflagged = 0;
+};
 
-/// The host memory that describe_residual takes, in bytes.
+ResidualSample sample_residual(const Job& job);
+
+/// The worst of the samples, which are of a batch's shares, and how much of that they cover.
+std::string describe_residual(std::span<const ResidualSample> samples);
+
+/// The host memory that sample_residual takes, in bytes.
 double residual_scratch_bytes(const Job& job);
 
 /// How many matrices are flagged, and the first of them. Nothing if none is.

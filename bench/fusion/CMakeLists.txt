@@ -1,6 +1,7 @@
 find_package(benchmark 1.6.1 QUIET)  # The scorecard says what to do if it is missing.
 
-add_executable(shoal_fusion attention.cpp einsum.cpp main.cpp map.cpp products.cpp softmax.cpp)
+add_executable(shoal_fusion attention.cpp einsum.cpp main.cpp map.cpp products.cpp runtime.cpp
+                            softmax.cpp)
 if(SHOAL_ENABLE_CUDA)
   target_sources(shoal_fusion PRIVATE ../scorecard/empty_kernel.cpp)
 endif()

@@ -1,5 +1,5 @@
-// Times einsum, map, softmax, fused and 16-bit products, and attention. It takes Google Benchmark's
-// options.
+// Times einsum, map, softmax, fused and 16-bit products, attention, streaming and graphs. It takes
+// Google Benchmark's options.
 
 #include "fusion/suite.hpp"
 
@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   shoal::fusion::add_softmax_benchmarks();
   shoal::fusion::add_product_benchmarks();
   shoal::fusion::add_attention_benchmarks();
+  shoal::fusion::add_runtime_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 }

@@ -68,6 +68,7 @@ void add_attention_benchmarks();
 void add_einsum_benchmarks();
 void add_map_benchmarks();
 void add_product_benchmarks();
+void add_runtime_benchmarks();
 void add_softmax_benchmarks();
 
 }  // namespace shoal::fusion

@@ -57,7 +57,7 @@ class HostWorkspace {
   }
 
   HostWorkspace() {
-    at_finalize([this] { idle_.clear(); });
+    at_finalize(FinalizeStep::free_memory, [this] { idle_.clear(); });
   }
 
   static HostWorkspace& instance() {

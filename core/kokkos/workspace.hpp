@@ -3,12 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <mutex>
 
 #include <Kokkos_Core.hpp>
 
+#include <shoal/core/kokkos/finalize.hpp>
 #include <shoal/core/workspace_limit.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -18,13 +18,6 @@
 namespace shoal::detail {
 
 inline constexpr const char* workspace_label = "shoal::workspace";
-
-/// Kokkos does not lock its list of hooks, and several threads may make their first calls at once.
-inline void at_finalize(const std::function<void()>& hook) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  Kokkos::push_finalize_hook(hook);
-}
 
 /// Valid for the work that is queued on the instance during its lifetime. Each instance keeps its
 /// buffer for later calls, until Kokkos is finalised.
@@ -59,7 +52,7 @@ class Workspace {
     // Never destroyed, since Kokkos may be finalised after static objects are. It is empty by then.
     static auto& buffers = *new std::map<std::uint32_t, Buffer>;
     const std::lock_guard lock(mutex);
-    if (buffers.empty()) at_finalize([] { buffers.clear(); });
+    if (buffers.empty()) at_finalize(FinalizeStep::free_memory, [] { buffers.clear(); });
     return buffers[Kokkos::Tools::Experimental::device_id(space)];
   }
 

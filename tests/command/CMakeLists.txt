@@ -18,9 +18,10 @@ if(NOT SHOAL_PYTHON)
   shoal_find_python_with_numpy()
 endif()
 
-foreach(topic bad_input einsum formats fusion general operations output usage)
+foreach(topic bad_input einsum formats fusion general operations output pieces traffic usage)
   add_test(NAME command_${topic} COMMAND "${SHOAL_PYTHON}" -B -m unittest test_${topic}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(command_${topic} PROPERTIES
                        ENVIRONMENT "SHOAL_COMMAND=$<TARGET_FILE:shoal_command>")
 endforeach()
+set_property(TEST command_pieces APPEND PROPERTY ENVIRONMENT ${shoal_mpi_environment})

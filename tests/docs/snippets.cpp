@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include <shoal/map.hpp>
+#include <shoal/runtime.hpp>
 #include <shoal/shoal.hpp>
 #include <shoal/team.hpp>
 

@@ -2,6 +2,7 @@
 // With none of them chosen, the file compiles.
 
 #include <shoal/map.hpp>
+#include <shoal/runtime.hpp>
 #include <shoal/shoal.hpp>
 #include <shoal/team.hpp>
 
@@ -55,7 +56,14 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   shoal::einsum(exec, "bii", a);
 #elif defined(WRONG_FUNCTOR)          // the functor must take an entry of each input
   shoal::map(exec, std::plus<double>(), a, c);
-#elif defined(BATCH_IN_KERNEL)  // inside a kernel, transpose and adjoint take a View of rank 2
+#elif defined(BATCH_IN_KERNEL)       // inside a kernel, transpose and adjoint take a View of rank 2
   shoal::serial::transpose(a);
+#elif defined(REQUEST_WITH_OUTPUT)   // submit takes the operation's inputs and no more
+  shoal::Batcher(exec).submit(shoal::op::Inv{}, a, c);
+#elif defined(TWO_BATCH_DIMENSIONS)  // each input of a request must have no batch dimension, or one
+  shoal::Batcher(exec).submit(shoal::op::Inv{}, Kokkos::View<double****, Kokkos::HostSpace>());
+#elif defined(STREAMED_FROM_ELSEWHERE)  // a Streamer's operands must be in host memory
+  const auto far = shoal::strided<Elsewhere>(a.data(), {2, 2}, {2, 1});
+  shoal::Streamer(exec).run(shoal::op::Softmax{}, shoal::inputs(far), shoal::outputs(far));
 #endif
 }

@@ -154,10 +154,10 @@ TEST_CASE("A sweep prints its worst cell, and writes them all") {
 TEST_CASE("Percentiles are by nearest rank") {
   std::vector<double> values(1000);
   std::iota(values.rbegin(), values.rend(), 1);
-  const Statistics found = statistics_of(values);
+  const bench::Statistics found = bench::statistics_of(values);
   CHECK(std::vector{found.median, found.p95, found.p99} == std::vector<double>{500, 950, 990});
-  CHECK(statistics_of({7}).p99 == 7);
-  CHECK(statistics_of({2, 4, 4, 4, 5, 5, 7, 9}).deviation == 2);
+  CHECK(bench::statistics_of({7}).p99 == 7);
+  CHECK(bench::statistics_of({2, 4, 4, 4, 5, 5, 7, 9}).deviation == 2);
 }
 
 }  // namespace

@@ -34,9 +34,23 @@ Reader::Reader(std::string path) : path_(std::move(path)) {
     read_magic();
     read_header();
     check_data_size();
+    whole_shape_ = header_.shape;
+    run_length_ = static_cast<std::size_t>(count_entries(whole_shape_));
   } catch (const Failure& cause) {
     throw Failure(concat(path_, ": ", cause.what()));
   }
+}
+
+void Reader::narrow(std::size_t dimension, Index first, Index count) {
+  const auto narrowed = whole_shape_.begin() + static_cast<std::ptrdiff_t>(dimension);
+  const auto before = static_cast<std::size_t>(count_entries({whole_shape_.begin(), narrowed}));
+  const auto after = static_cast<std::size_t>(count_entries({narrowed + 1, whole_shape_.end()}));
+  const std::size_t member = header_.fortran_order ? before : after;
+  run_length_ = count * member;
+  runs_ = run_length_ == 0 ? 0 : (header_.fortran_order ? after : before);
+  gap_before_ = first * member;
+  gap_after_ = (*narrowed - first - count) * member;
+  header_.shape[dimension] = count;
 }
 
 void Reader::read_into(std::byte* target, Scalar scalar) {
@@ -100,7 +114,21 @@ void Reader::check_data_size() {
 }
 
 void Reader::read_data(std::byte* target, Scalar scalar) {
-  const auto count = static_cast<std::size_t>(count_entries(header_.shape));
+  for (std::size_t run = 0; run < runs_; ++run) {
+    skip_entries(gap_before_ + (run == 0 ? 0 : gap_after_));
+    read_entries(target + run * run_length_ * traits_of(scalar).size, scalar, run_length_);
+  }
+}
+
+void Reader::skip_entries(std::size_t count) {
+  const std::size_t bytes = count * header_.dtype.size();
+  if (bytes > 0 && fseeko(file_.get(), static_cast<off_t>(bytes), SEEK_CUR) != 0) {
+    throw Failure("cannot read it: " + last_system_error());
+  }
+  unread_bytes_ -= bytes;
+}
+
+void Reader::read_entries(std::byte* target, Scalar scalar, std::size_t count) {
   std::vector<std::byte> piece;
   for (std::size_t done = 0; done < count; done += entries_per_piece) {
     piece.resize(std::min(entries_per_piece, count - done) * header_.dtype.size());

@@ -112,7 +112,7 @@ class Race {
     std::vector<Finisher> finishers;
     finishers.reserve(runners.size());
     for (std::size_t r = 0; r < runners.size(); ++r) {
-      finishers.push_back({runners[r].impl, statistics_of(microseconds[r])});
+      finishers.push_back({runners[r].impl, bench::statistics_of(microseconds[r])});
     }
     return finishers;
   }

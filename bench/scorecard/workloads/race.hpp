@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scorecard/device.hpp"
-#include "scorecard/workloads/statistics.hpp"
+#include "statistics.hpp"
 
 namespace shoal::scorecard {
 
@@ -24,7 +24,7 @@ struct Rules {
 
 struct Finisher {
   std::string impl;
-  Statistics microseconds;  ///< Per call.
+  bench::Statistics microseconds;  ///< Per call.
 };
 
 struct RaceResult {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-namespace shoal::scorecard {
+namespace shoal::bench {
 
 struct Statistics {
   double median;
@@ -27,4 +27,4 @@ inline Statistics statistics_of(std::vector<double> values) {
   return {percentile(50), percentile(95), percentile(99), std::sqrt(squares / count)};
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench

@@ -1,0 +1,40 @@
+// When one queue launches, and with how much. docs/runtime.md gives the reasons.
+#pragma once
+
+#include <shoal/runtime/batcher/cost_model.hpp>
+
+namespace shoal::detail {
+
+class Pacer {
+ public:
+  Pacer(const CostModel& cost, Seconds latency_target, Index max_batch)
+      : cost_(cost), target_(latency_target), max_batch_(max_batch) {}
+
+  void note_arrival(Seconds now);
+  /// `latency` is that of the launch's oldest request.
+  void note_launch(Index matrices, Seconds duration, Seconds latency);
+
+  /// The most matrices in a launch, when this many queues are taking turns.
+  [[nodiscard]] Index batch_limit(Index busy_queues) const;
+
+  /// When to launch these matrices if no more arrive. It may have passed.
+  [[nodiscard]] Seconds launch_time(Index queued_matrices, Seconds oldest_arrival) const;
+
+  [[nodiscard]] const CostModel& cost() const { return cost_; }
+
+ private:
+  [[nodiscard]] Index matrices_within(Seconds time) const;
+  [[nodiscard]] Index efficient_batch() const;
+
+  CostModel cost_;
+  Seconds target_;
+  Index max_batch_;
+
+  Seconds last_arrival_ = -Seconds::max();
+  /// A moving average of the time between arrivals.
+  Seconds gap_{};
+  /// The share of the longest wait that recent latencies have earned.
+  double patience_ = 1;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,3 @@
+#include "support/runner.hpp"
+
+int main(int argc, char** argv) { return shoal::test::run_tests(argc, argv); }
