@@ -62,16 +62,6 @@ void copy_conjugate(std::byte* to, const std::byte* from) {
   std::memcpy(to, parts.data(), sizeof(parts));
 }
 
-bool is_row_major(const ArrayLayout& layout, Index& entries) {
-  entries = 1;
-  for (int d = layout.rank - 1; d >= 0; --d) {
-    const Dimension dimension = layout.dimensions[d];
-    if (dimension.extent != 1 && dimension.stride != entries) return false;
-    entries *= dimension.extent;
-  }
-  return true;
-}
-
 }  // namespace
 
 double packed_bytes(const AnyArray& array) {
@@ -80,6 +70,16 @@ double packed_bytes(const AnyArray& array) {
     bytes *= static_cast<double>(array.layout.dimensions[d].extent);
   }
   return bytes;
+}
+
+bool is_row_major(const AnyArray& array, std::size_t bytes) {
+  Index entries = 1;
+  for (int d = array.layout.rank - 1; d >= 0; --d) {
+    const auto& [extent, stride] = array.layout.dimensions[d];
+    if (extent != 1 && stride != entries) return false;
+    entries *= extent;
+  }
+  return !array.conjugated && entries * array.entry_bytes == bytes;
 }
 
 ByteRange bytes_spanned(const AnyArray& array) {
@@ -129,16 +129,6 @@ AnyArray packed_at(const void* memory, AnyArray array) {
 void copy_entries(const AnyArray& from, const AnyArray& to) {
   if (to.layout.empty()) return;
   const bool conjugates = from.conjugated != to.conjugated;
-
-  // Planning would take longer than copying one small matrix.
-  Index read = 0;
-  Index written = 0;
-  if (!conjugates && is_row_major(from.layout, read) && is_row_major(to.layout, written) &&
-      read == written) {
-    std::memcpy(to.entries<std::byte>(), from.data, written * to.entry_bytes);
-    return;
-  }
-
   const CopyPlan plan = plan_copy(from, to, conjugates);
   const auto copy_with = [&](const auto& copy_run) {
     for_each_run(plan, std::max(plan.loop_count - 1, 0), from.entries<const std::byte>(),

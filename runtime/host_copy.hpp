@@ -10,6 +10,9 @@ namespace shoal::detail {
 /// The entries' own, without gaps. A double, since strides of zero allow more than any memory.
 double packed_bytes(const AnyArray& array);
 
+/// Whether its entries are just these bytes from `data` on, with the last dimension fastest.
+bool is_row_major(const AnyArray& array, std::size_t bytes);
+
 /// From the lowest byte that a non-empty array touches, counted from its `data`, to the highest.
 struct ByteRange {
   Index first;

@@ -15,8 +15,9 @@ namespace {
 
 /// Sleeping and being woken takes about this long, and costs the caller a system call.
 constexpr Seconds longest_spin = std::chrono::microseconds(50);
+constexpr Seconds longest_spin_for_lock = std::chrono::microseconds(10);
 /// Looking at the queues more often would keep the callers from the lock.
-constexpr Seconds shortest_pause = std::chrono::microseconds(4);
+constexpr Seconds shortest_pause = std::chrono::microseconds(5);
 
 /// What a request takes beside its operands, so that empty ones are bounded too.
 constexpr std::size_t request_overhead = 256;
@@ -55,12 +56,18 @@ Engine::Engine(std::shared_ptr<Device> device, const BatcherOptions& options)
       launcher_(std::in_place, *device_),
       thread_([this] { serve(); }) {}
 
-// It is held for tens of nanoseconds, so a few tries beat going to sleep.
+// It is rarely held for as long as going to sleep takes.
 Engine::Lock Engine::lock() const {
-  for (int attempt = 0; attempt < 200; ++attempt) {
-    if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
+  Lock held(mutex_, std::try_to_lock);
+  if (held) return held;
+  // Reading the clock also spaces the tries, each of which takes the lock's cache line from its
+  // holder.
+  const Seconds last_try = time_now() + longest_spin_for_lock;
+  while (time_now() < last_try) {
+    if (held.try_lock()) return held;
   }
-  return Lock(mutex_);
+  held.lock();
+  return held;
 }
 
 // The callers' side

@@ -19,13 +19,20 @@ constexpr double efficient_ratio = 4;
 constexpr double weight_of_new_gap = 0.25;
 constexpr double longest_gap_in_launches = 8;
 
+/// A caller that waits for each result can be quick, but never has two requests under way.
+constexpr int arrivals_remembered = 4;
+
+/// However cheap a launch is, it takes the lock and the queue out of the callers' caches.
+constexpr Seconds least_price_of_launch = std::chrono::microseconds(25);
+
 constexpr double patience_regained = 1.0 / 32;
 
 }  // namespace
 
-void Pacer::note_arrival(Seconds now) {
+void Pacer::note_arrival(Seconds now, bool has_company) {
+  memory_of_company_ = has_company ? arrivals_remembered : std::max(memory_of_company_ - 1, 0);
   const Seconds gap =
-      std::clamp(now - last_arrival_, Seconds(0), longest_gap_in_launches * cost_.launch);
+      std::clamp(now - last_arrival_, Seconds(0), longest_gap_in_launches * price_of_launch());
   gap_ += weight_of_new_gap * (gap - gap_);
   last_arrival_ = std::max(last_arrival_, now);
 }
@@ -44,11 +51,11 @@ Index Pacer::batch_limit(Index busy_queues) const {
 
 Seconds Pacer::launch_time(Index queued_matrices, Seconds oldest_arrival) const {
   // A request that joins the batch saves one launch, so it is worth that long a wait and no more.
-  const bool company_is_likely = gap_ < cost_.launch;
+  const bool company_is_likely = memory_of_company_ > 0 && gap_ < price_of_launch();
   if (!company_is_likely || queued_matrices >= efficient_batch()) return oldest_arrival;
   const Seconds longest_wait =
       std::min(patience_ * share_for_company * target_, target_ / 2 - cost_.of(queued_matrices));
-  return std::min(oldest_arrival + longest_wait, last_arrival_ + cost_.launch);
+  return std::min(oldest_arrival + longest_wait, last_arrival_ + price_of_launch());
 }
 
 Index Pacer::matrices_within(Seconds time) const {
@@ -57,6 +64,10 @@ Index Pacer::matrices_within(Seconds time) const {
   return static_cast<Index>(std::max(matrices, 1.0));
 }
 
-Index Pacer::efficient_batch() const { return matrices_within(efficient_ratio * cost_.launch); }
+Seconds Pacer::price_of_launch() const { return std::max(cost_.launch, least_price_of_launch); }
+
+Index Pacer::efficient_batch() const {
+  return matrices_within(std::max(efficient_ratio * cost_.launch, least_price_of_launch));
+}
 
 }  // namespace shoal::detail

@@ -10,7 +10,8 @@ class Pacer {
   Pacer(const CostModel& cost, Seconds latency_target, Index max_batch)
       : cost_(cost), target_(latency_target), max_batch_(max_batch) {}
 
-  void note_arrival(Seconds now);
+  /// `has_company` if another request of the queue is unfinished.
+  void note_arrival(Seconds now, bool has_company);
   /// `latency` is that of the launch's oldest request.
   void note_launch(Index matrices, Seconds duration, Seconds latency);
 
@@ -24,6 +25,7 @@ class Pacer {
 
  private:
   [[nodiscard]] Index matrices_within(Seconds time) const;
+  [[nodiscard]] Seconds price_of_launch() const;
   [[nodiscard]] Index efficient_batch() const;
 
   CostModel cost_;
@@ -33,6 +35,8 @@ class Pacer {
   Seconds last_arrival_ = -Seconds::max();
   /// A moving average of the time between arrivals.
   Seconds gap_{};
+  /// Arrivals to go before the latest sign of several callers is forgotten.
+  int memory_of_company_ = 0;
   /// The share of the longest wait that recent latencies have earned.
   double patience_ = 1;
 };

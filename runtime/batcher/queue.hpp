@@ -1,10 +1,10 @@
 // The unfinished requests of one kind.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <vector>
 
+#include <shoal/runtime/batcher/fifo.hpp>
 #include <shoal/runtime/batcher/pacer.hpp>
 #include <shoal/runtime/batcher/request.hpp>
 
@@ -32,7 +32,7 @@ struct Queue {
   /// Held only while it has requests, so that they go when their last handle does.
   PerOperand<std::shared_ptr<ResidentOperand>> residents{};
 
-  std::deque<Portion> waiting{};
+  Fifo<Portion> waiting{};
   Index waiting_matrices = 0;
   /// Of those, and of any in a launch.
   std::size_t bytes = 0;

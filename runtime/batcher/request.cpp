@@ -1,12 +1,34 @@
 #include <shoal/runtime/batcher/request.hpp>
 
 #include <algorithm>
+#include <array>
+#include <condition_variable>
+#include <cstdint>
+#include <cstring>
+#include <mutex>
 #include <utility>
 
 #include <shoal/runtime/batcher/options.hpp>
 #include <shoal/runtime/host_copy.hpp>
 
 namespace shoal::detail {
+namespace {
+
+struct WaitingRoom {
+  std::mutex mutex;
+  std::condition_variable someone_is_ready;
+};
+
+/// Few requests are ever waited for, so they share these. That keeps each within a cache line, of
+/// which every one has to travel between two cores.
+WaitingRoom& waiting_room_of(const Request* request) {
+  constexpr std::size_t room_count = 127;
+  // Never destroyed, since a batcher may be a static object too.
+  static auto& rooms = *new std::array<WaitingRoom, room_count>;
+  return rooms[reinterpret_cast<std::uintptr_t>(request) % room_count];
+}
+
+}  // namespace
 
 Request::Request(const RequestShape& shape, std::span<const RequestInput> inputs)
     : count_(shape.count) {
@@ -16,31 +38,38 @@ Request::Request(const RequestShape& shape, std::span<const RequestInput> inputs
 
   std::byte* next = data_.get();
   for (int operand = 0; operand < kind.input_count(); ++operand) {
-    if (kind.item_bytes(operand) == 0) continue;
-    const auto [rows, cols] = kind.items[operand].extents;
-    const ArrayLayout packed{1 + kind.type->item_ranks[operand],
-                             {{{count_, rows * cols}, {rows, cols}, {cols, 1}}}};
+    const std::size_t bytes = count_ * kind.item_bytes(operand);
+    if (bytes == 0) continue;
     const AnyArray& input = inputs[operand].array;
-    copy_entries(input, {{next, packed}, input.entry_bytes});
-    next += count_ * kind.item_bytes(operand);
+    if (is_row_major(input, bytes)) {  // Planning a copy takes longer than this one.
+      std::memcpy(next, input.data, bytes);
+    } else {
+      const auto [rows, cols] = kind.items[operand].extents;
+      const ArrayLayout packed{1 + kind.type->item_ranks[operand],
+                               {{{count_, rows * cols}, {rows, cols}, {cols, 1}}}};
+      copy_entries(input, {{next, packed}, input.entry_bytes});
+    }
+    next += bytes;
   }
 }
 
 void Request::wait() {
   if (is_ready()) return;
-  std::unique_lock lock(mutex_);
+  WaitingRoom& room = waiting_room_of(this);
+  std::unique_lock lock(room.mutex);
   has_waiter_ = true;
-  became_ready_.wait(lock, [&] { return is_ready(); });
+  room.someone_is_ready.wait(lock, [&] { return is_ready(); });
 }
 
 bool Request::wait_for(Seconds time) {
   // A longer one could overflow the clock's count of nanoseconds.
   constexpr Seconds a_century{3e9};
   if (is_ready()) return true;
-  std::unique_lock lock(mutex_);
+  WaitingRoom& room = waiting_room_of(this);
+  std::unique_lock lock(room.mutex);
   has_waiter_ = true;
-  return became_ready_.wait_for(lock, std::clamp(time, Seconds(0), a_century),
-                                [&] { return is_ready(); });
+  return room.someone_is_ready.wait_for(lock, std::clamp(time, Seconds(0), a_century),
+                                        [&] { return is_ready(); });
 }
 
 bool Request::cancel() {
@@ -83,8 +112,9 @@ void Request::make_ready() {
 // Either this sees the waiter, or the waiter sees the new state: both stores precede both loads.
 void Request::wake_waiter() {
   if (!has_waiter_) return;
-  const std::lock_guard lock(mutex_);
-  became_ready_.notify_all();
+  WaitingRoom& room = waiting_room_of(this);
+  const std::lock_guard lock(room.mutex);
+  room.someone_is_ready.notify_all();
 }
 
 }  // namespace shoal::detail

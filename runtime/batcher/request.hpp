@@ -2,10 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <exception>
 #include <memory>
-#include <mutex>
 #include <span>
 
 #include <shoal/runtime/batcher/kind.hpp>
@@ -56,9 +54,6 @@ class Request {
   Index count_;
   std::unique_ptr<std::byte[]> data_;
   std::exception_ptr error_;
-
-  std::mutex mutex_;
-  std::condition_variable became_ready_;
 };
 
 }  // namespace shoal::detail

@@ -45,13 +45,13 @@ bool Scheduler::has_room(const Queue& queue, std::size_t bytes, std::size_t rese
 
 void Scheduler::push(Queue& queue, Portion whole_request) {
   waiting_queues_.reserve(queues_.size());  // So that nothing fails once the request is in.
-  const Portion& part = queue.waiting.emplace_back(std::move(whole_request));
+  const Portion& part = queue.waiting.push(std::move(whole_request));
   if (queue.waiting.size() == 1) {
     waiting_queues_.push_back(&queue);
     // Time spent empty earns no credit.
     queue.served = std::max(queue.served, service_level_);
   }
-  queue.pacer.note_arrival(part.arrival);
+  queue.pacer.note_arrival(part.arrival, queue.bytes > 0);
   queue.waiting_matrices += part.count;
   queue.bytes += part.bytes;
 
@@ -82,8 +82,7 @@ void Scheduler::take(Seconds due_by, Seconds now, Batch& batch) {
     Portion& next = queue.waiting.front();
     const Index count = std::min(next.count, room);
     if (count == next.count) {
-      batch.parts.push_back(std::move(next));
-      queue.waiting.pop_front();
+      batch.parts.push_back(queue.waiting.pop());
     } else {
       batch.parts.push_back({next.request, next.first, count, next.arrival});
       next.first += count;

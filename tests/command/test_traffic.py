@@ -19,7 +19,9 @@ class Traffic(CommandTest):
         self.assertEqual(list(found["loads"]), ["steady", "bursty", "mixed"])
         self.assertEqual(found["p99_us"], max(load["p99_us"] for load in found["loads"].values()))
         self.assertEqual(found["throughput_gain"], found["batched_per_s"] / found["capped_per_s"])
-        self.assertEqual(found["loads"]["steady"]["offered_per_s"], found["batched_per_s"] / 2)
+        steady = found["loads"]["steady"]
+        expected = 0.05 * steady["capacity_per_s"] / 2
+        self.assertAlmostEqual(steady["requests"], expected, delta=6 * expected**0.5 + 33)
         self.assertGreater(found["direct_per_s"], 0)
 
     def test_table(self):

@@ -112,10 +112,15 @@ TEST_CASE("a lone request is launched at once", "[policy]") {
     simulation.latency.clear();
     simulation.run({{simulation.now + 1ms}});
   }
-  SECTION("each of a caller that waits for one before it sends the next") {
-    for (int i = 0; i < 50; ++i) simulation.run({{simulation.now}});
-  }
   CHECK(is_about(simulation.worst_latency(), like_a_gpu.of(1)));
+}
+
+TEST_CASE("a caller that waits for each result is never kept waiting", "[policy]") {
+  const CostModel cost = GENERATE(like_a_gpu, CostModel{1us, 100ns});
+  Simulation simulation({}, cost);
+  simulation.cost_of = [&](Index) { return cost; };
+  for (int i = 0; i < 50; ++i) simulation.run({{simulation.now}});
+  CHECK(is_about(simulation.worst_latency(), cost.of(1)));
 }
 
 TEST_CASE("a request waits for company that is on its way, within the target", "[policy]") {
@@ -180,7 +185,7 @@ TEST_CASE("one very slow launch changes the model by less than a factor of two",
 
 TEST_CASE("late results shorten the wait, and timely ones restore it", "[policy]") {
   Pacer pacer(like_a_gpu, 1ms, 1000);
-  for (int i = 0; i <= 500; ++i) pacer.note_arrival(i * 1us);
+  for (int i = 0; i <= 500; ++i) pacer.note_arrival(i * 1us, /*has_company=*/true);
   const auto wait = [&] { return pacer.launch_time(10, 200us) - 200us; };
   CHECK(is_about(wait(), 250us));
   for (int i = 0; i < 2; ++i) pacer.note_launch(10, like_a_gpu.of(10), 900us);

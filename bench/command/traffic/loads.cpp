@@ -13,17 +13,23 @@ using detail::time_now;
 /// The most requests to send before looking for results.
 constexpr int sends_in_a_row = 32;
 
+struct Times {
+  Seconds due;
+  Seconds sent;
+};
+
 class Driver {
  public:
-  explicit Driver(Clients clients) : clients_(clients), due_(clients.size()) {}
+  Driver(Clients clients, LoadResult& result)
+      : clients_(clients), unanswered_(clients.size()), random_(result.requests), result_(result) {}
 
   [[nodiscard]] Index outstanding() const { return outstanding_; }
   [[nodiscard]] std::minstd_rand& random() { return random_; }
 
-  void send(Seconds due) {
+  void send(const Times& times) {
     const std::size_t chosen = clients_.size() == 1 ? 0 : random_() % clients_.size();
     clients_[chosen]->submit();
-    due_[chosen].push_back(due);
+    unanswered_[chosen].push_back(times);
     ++result_.requests;
     ++outstanding_;
   }
@@ -34,19 +40,22 @@ class Driver {
     for (std::size_t i = 0; i < clients_.size(); ++i) {
       for (int taken = 0; taken < 2 * sends_in_a_row && clients_[i]->oldest_is_ready(); ++taken) {
         if (!is_right(*clients_[i])) ++result_.lost;
-        collected_.push_back(due_[i].front());
-        due_[i].pop_front();
+        collected_.push_back(unanswered_[i].front());
+        unanswered_[i].pop_front();
       }
     }
     outstanding_ -= std::ssize(collected_);
     if (timed && !collected_.empty()) {
       const Seconds now = time_now();
-      for (const Seconds due : collected_) result_.latency.add((now - due).count());
+      for (const Times& times : collected_) {
+        result_.latency.add((now - times.sent).count());
+        result_.latency_from_due.add((now - times.due).count());
+      }
     }
     return !collected_.empty();
   }
 
-  LoadResult finish(bool timed) {
+  void finish(bool timed) {
     // A request that never gets ready must show as lost, and not as a hang.
     constexpr Seconds longest_silence{10};
     for (Seconds last_heard = time_now();
@@ -55,8 +64,7 @@ class Driver {
       std::this_thread::yield();
     }
     result_.lost += outstanding_;
-    result_.elapsed = time_now() - start;
-    return result_;
+    result_.elapsed += time_now() - start;
   }
 
   const Seconds start = time_now();
@@ -71,11 +79,11 @@ class Driver {
   }
 
   Clients clients_;
-  std::vector<std::deque<Seconds>> due_;
-  std::vector<Seconds> collected_;
+  std::vector<std::deque<Times>> unanswered_;
+  std::vector<Times> collected_;
   Index outstanding_ = 0;
   std::minstd_rand random_;
-  LoadResult result_;
+  LoadResult& result_;
 };
 
 }  // namespace
@@ -84,30 +92,32 @@ LoadResult saturate(Clients clients, Seconds duration) {
   // Enough for two launches of any size, and few enough to stay in the caches.
   const auto window =
       static_cast<Index>(std::clamp((2 << 20) / clients.back()->bytes_per_matrix(), 128.0, 2048.0));
-  Driver driver(clients);
+  LoadResult result;
+  Driver driver(clients, result);
   while (time_now() < driver.start + duration) {
     const bool has_room = driver.outstanding() < window;
-    for (int sent = 0; has_room && sent < sends_in_a_row; ++sent) driver.send(driver.start);
+    for (int sent = 0; has_room && sent < sends_in_a_row; ++sent) driver.send({});
     if (!driver.collect(/*timed=*/false) && !has_room) std::this_thread::yield();
   }
-  return driver.finish(/*timed=*/false);
+  driver.finish(/*timed=*/false);
+  return result;
 }
 
-LoadResult replay(Clients clients, double rate, Index burst, Seconds duration) {
-  Driver driver(clients);
+void replay(Clients clients, double rate, Index burst, Seconds duration, LoadResult& result) {
+  Driver driver(clients, result);
   std::exponential_distribution<double> random_gap(rate);
   Seconds due = driver.start;
   for (Index request = 0; due < driver.start + duration;) {
     const Seconds now = time_now();
     int sent = 0;
     for (; due <= now && sent < sends_in_a_row; ++sent) {
-      driver.send(due);
+      driver.send({due, now});
       if (++request % burst != 0) continue;
       due += Seconds(burst == 1 ? random_gap(driver.random()) : static_cast<double>(burst) / rate);
     }
     if (!driver.collect(/*timed=*/true) && sent == 0) std::this_thread::yield();
   }
-  return driver.finish(/*timed=*/true);
+  driver.finish(/*timed=*/true);
 }
 
 }  // namespace shoal::command

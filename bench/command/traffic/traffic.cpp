@@ -1,6 +1,7 @@
 #include "command/traffic/traffic.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <vector>
@@ -20,9 +21,25 @@ constexpr double microseconds = 1e6;
 
 struct LoadFigures {
   const char* name;
-  double offered_rate;
-  LoadResult seen;
-  BatcherStatistics batcher;
+  /// In requests a second, over all slices.
+  double capacity = 0;
+  double offered_rate = 0;
+  LoadResult seen{};
+
+  // From the batcher's statistics
+  double launches = 0;
+  double largest_batch = 0;
+  Index peak_queue = 0;
+  Seconds idle{};
+
+  [[nodiscard]] double latency_us(double percent) const {
+    return microseconds * seen.latency.percentile(percent);
+  }
+  [[nodiscard]] double p99_from_due_us() const {
+    return microseconds * seen.latency_from_due.percentile(99);
+  }
+  [[nodiscard]] double mean_batch() const { return static_cast<double>(seen.requests) / launches; }
+  [[nodiscard]] double idle_share() const { return std::min(1.0, idle / seen.elapsed); }
 };
 
 struct Figures {
@@ -37,8 +54,8 @@ struct Figures {
   [[nodiscard]] double gain() const { return batched_rate / capped_rate; }
   [[nodiscard]] double worst_p99_us() const {
     double worst = 0;
-    for (const LoadFigures& load : loads) worst = std::max(worst, load.seen.latency.percentile(99));
-    return microseconds * worst;
+    for (const LoadFigures& load : loads) worst = std::max(worst, load.latency_us(99));
+    return worst;
   }
 };
 
@@ -81,33 +98,30 @@ class Trial {
 
   Figures measure() {
     figures_.hardware = service_->hardware();
-    const double mixed_rate = measure_capacities();
-    const double rate = figures_.batched_rate;
-    const auto burst = static_cast<Index>(rate * std::min(target_, duration_).count() / 4);
-    measure_load("steady", one_shape_, rate / 2, 1);
-    measure_load("bursty", one_shape_, rate / 2, std::max<Index>(burst, 2));
-    measure_load("mixed", mixed_, mixed_rate / 2, 1);
+    measure_rates();
+    measure_load("steady", one_shape_, /*in_bursts=*/false);
+    measure_load("bursty", one_shape_, /*in_bursts=*/true);
+    measure_load("mixed", mixed_, /*in_bursts=*/false);
     return figures_;
   }
 
  private:
-  /// In turns, since a machine's speed drifts. Returns that of the mixed shapes.
-  double measure_capacities() {
-    constexpr int rounds = 5;
-    const Seconds each = duration_ / (2 * rounds);
-    std::vector<double> batched, capped, mixed, direct;
-    for (const Clients warming : {Clients(one_shape_), Clients(capped_), Clients(mixed_)})
+  /// In turns, since a machine's speed drifts.
+  void measure_rates() {
+    constexpr int rounds = 9;
+    const Seconds each = duration_ / 20;
+    for (const Clients warming : {Clients(one_shape_), Clients(capped_), Clients(mixed_)}) {
       saturated_rate(warming, each);
+    }
+    std::vector<double> batched, capped, direct;
     for (int round = 0; round < rounds; ++round) {
       batched.push_back(saturated_rate(one_shape_, each));
       capped.push_back(saturated_rate(capped_, each));
-      mixed.push_back(saturated_rate(mixed_, each));
       direct.push_back(direct_rate(each / 2));
     }
     figures_.batched_rate = bench::statistics_of(batched).median;
     figures_.capped_rate = bench::statistics_of(capped).median;
     figures_.direct_rate = bench::statistics_of(direct).median;
-    return bench::statistics_of(mixed).median;
   }
 
   double saturated_rate(Clients clients, Seconds duration) {
@@ -128,11 +142,29 @@ class Trial {
     return calls / (detail::time_now() - start).count();
   }
 
-  void measure_load(const char* name, Clients clients, double rate, Index burst) {
-    service_->reset_statistics();
-    const LoadResult seen = replay(clients, rate, burst, duration_);
-    figures_.lost += seen.lost;
-    figures_.loads.push_back({name, rate, seen, service_->statistics()});
+  /// In slices, each at half of the capacity measured just before it. On a virtual machine that can
+  /// change threefold within seconds, as its processors move from one chiplet to another.
+  void measure_load(const char* name, Clients clients, bool in_bursts) {
+    const double slices =
+        std::max(1.0, std::round(duration_ / std::max(Seconds(0.1), 10 * target_)));
+    const Seconds each = duration_ / slices;
+    LoadFigures load{name};
+    for (int slice = 0; slice < slices; ++slice) {
+      const double capacity = saturated_rate(clients, each / 3);
+      const auto burst = static_cast<Index>(capacity * std::min(target_, each).count() / 4);
+      service_->reset_statistics();
+      replay(clients, capacity / 2, in_bursts ? std::max<Index>(burst, 2) : 1, each, load.seen);
+
+      const BatcherStatistics batcher = service_->statistics();
+      load.capacity += capacity / slices;
+      load.launches += static_cast<double>(batcher.batch_size.count());
+      load.largest_batch = std::max(load.largest_batch, batcher.batch_size.largest());
+      load.peak_queue = std::max(load.peak_queue, batcher.peak_queued_requests);
+      load.idle += batcher.idle;
+    }
+    load.offered_rate = static_cast<double>(load.seen.requests) / duration_.count();
+    figures_.lost += load.seen.lost;
+    figures_.loads.push_back(load);
   }
 
   Seconds duration_;
@@ -147,18 +179,20 @@ class Trial {
 
 void print_json(const TrafficOptions& options, const Figures& figures) {
   nlohmann::ordered_json loads = nlohmann::ordered_json::object();
-  for (const auto& [name, offered_rate, seen, batcher] : figures.loads) {
-    loads[name] = {{"offered_per_s", offered_rate},
-                   {"requests", seen.requests},
-                   {"lost", seen.lost},
-                   {"p50_us", microseconds * seen.latency.percentile(50)},
-                   {"p95_us", microseconds * seen.latency.percentile(95)},
-                   {"p99_us", microseconds * seen.latency.percentile(99)},
-                   {"max_us", microseconds * seen.latency.largest()},
-                   {"mean_batch", batcher.batch_size.mean()},
-                   {"max_batch", batcher.batch_size.largest()},
-                   {"peak_queue", batcher.peak_queued_requests},
-                   {"idle_share", batcher.idle / batcher.elapsed}};
+  for (const LoadFigures& load : figures.loads) {
+    loads[load.name] = {{"capacity_per_s", load.capacity},
+                        {"offered_per_s", load.offered_rate},
+                        {"requests", load.seen.requests},
+                        {"lost", load.seen.lost},
+                        {"p50_us", load.latency_us(50)},
+                        {"p95_us", load.latency_us(95)},
+                        {"p99_us", load.latency_us(99)},
+                        {"max_us", load.latency_us(100)},
+                        {"p99_from_due_us", load.p99_from_due_us()},
+                        {"mean_batch", load.mean_batch()},
+                        {"max_batch", load.largest_batch},
+                        {"peak_queue", load.peak_queue},
+                        {"idle_share", load.idle_share()}};
   }
   const nlohmann::ordered_json all{{"operation", options.operation},
                                    {"type", options.scalar},
@@ -197,14 +231,13 @@ void print_table(const TrafficOptions& options, const Figures& figures) {
     std::cout << '\n';
   };
   std::cout << '\n';
-  print_line("Load", "a second", "p50, us", "p95, us", "p99, us", "mean batch", "peak queue",
-             "idle");
-  for (const auto& [name, offered_rate, seen, batcher] : figures.loads) {
-    print_line(name, rounded(offered_rate), rounded(microseconds * seen.latency.percentile(50)),
-               rounded(microseconds * seen.latency.percentile(95)),
-               rounded(microseconds * seen.latency.percentile(99)),
-               rounded(batcher.batch_size.mean(), 1), batcher.peak_queued_requests,
-               rounded(100 * batcher.idle / batcher.elapsed) + "%");
+  print_line("Load", "a second", "p50, us", "p95, us", "p99, us", "from due", "mean batch",
+             "peak queue", "idle");
+  for (const LoadFigures& load : figures.loads) {
+    print_line(load.name, rounded(load.offered_rate), rounded(load.latency_us(50)),
+               rounded(load.latency_us(95)), rounded(load.latency_us(99)),
+               rounded(load.p99_from_due_us()), rounded(load.mean_batch(), 1), load.peak_queue,
+               rounded(100 * load.idle_share()) + "%");
   }
 }
 

@@ -10,7 +10,7 @@ struct TrafficOptions {
   std::string operation = "solve";
   std::string scalar = "f64";
   int order = 8;
-  double target_us = 1000;
+  double target_us = 10000;
   double seconds = 2;
   std::string backend = "auto";
   std::string profile;
