@@ -57,7 +57,7 @@ struct DenseInvWorker {
   using Vector = Simd<T>;
   static constexpr int n = Layout.rows;
   /// Each step of elimination waits for a division. Other vectors give the core work meanwhile.
-  static constexpr int abreast = n == 3 ? 3 : 2;
+  static constexpr int abreast = n != 3 ? 2 : vector_bytes == 64 ? 4 : 3;
 
   static SHOAL_INLINE int slot_of(int i, int j) { return i * n + j; }
 
@@ -69,42 +69,67 @@ struct DenseInvWorker {
 
   class Factors {
    public:
-    SHOAL_INLINE void load(const T* a) {
-      Whole::load(a, entries_, slot_of);
-      is_usual_ = is_usual_size<Arithmetic::sums>(roughly_largest_entry(matrix()));
-    }
+    SHOAL_INLINE void load(const T* a) { Whole::load(a, entries_, slot_of); }
 
     SHOAL_INLINE void eliminate_column(int k) {
-      // Picked out and judged beside the exchange, so that the divisions need not wait for that.
-      Vector pivot = matrix()(k, k);
-      Vector size = magnitude(pivot);
-      for (int i = k + 1; i < n; ++i) {
-        pivot = select(magnitude(matrix()(i, k)) > size, matrix()(i, k), pivot);
-        size = larger(size, magnitude(matrix()(i, k)));
-      }
-      const auto is_large_enough = size > 4 * Limits<T>::smallest_normal;
-      is_usual_ &= is_large_enough;
-      pivot = select(is_large_enough, pivot, 1);
-
-      bring_up_pivot(matrix(), columns_at(pivots_, n), k);
-      eliminate_below<n>(matrix(), k, k, pivot);
-      diagonal_[k] = {reciprocal(pivot)};
+      find_pivot(k);
+      SHOAL_UNROLL
+      for (int j = 0; j < n; ++j) exchange(k, matrix().column(j));
+      eliminate_below<n>(matrix(), k, k, matrix()(k, k));
     }
 
-    [[nodiscard]] SHOAL_INLINE bool are_ordinary() const { return !any(~is_usual_); }
+    /// Judged from U, which has fewer entries than A. No entry of A is above n times U's largest,
+    /// the first pivot is one of A's, and NaN or infinity anywhere reaches U.
+    [[nodiscard]] SHOAL_INLINE bool are_ordinary() {
+      using Usual = UsualSizes<Arithmetic::sums, T>;
+      constexpr T least_pivot = larger<T>(Usual::above, 4 * Limits<T>::smallest_normal);
+      Vector smallest = magnitude(matrix()(0, 0));
+      SHOAL_UNROLL
+      for (int k = 1; k < n; ++k) smallest = smaller(smallest, magnitude(matrix()(k, k)));
+      const Vector largest = roughly_largest_entry(matrix().transposed(), Part::lower);
+      return !any(
+          ~((smallest > least_pivot) & (largest.bits() < Vector(Usual::below / (2 * n)).bits())));
+    }
 
     SHOAL_INLINE void invert(const Matrix<Vector>& inverse) {
-      invert_factors(matrix(), diagonal_, 1, inverse);
-      permute(matrix(), columns_at(pivots_, n), true, inverse.transposed());
+      Reciprocal diagonal[n];
+      SHOAL_UNROLL
+      for (int k = 0; k < n; ++k) diagonal[k] = {reciprocal(matrix()(k, k))};
+      invert_factors(matrix(), diagonal, 1, inverse);
+      SHOAL_UNROLL
+      for (int i = 0; i < n; ++i) {
+        SHOAL_UNROLL
+        for (int k = n - 2; k >= 0; --k) exchange(k, inverse.transposed().column(i));
+      }
     }
 
    private:
     SHOAL_INLINE SmallMatrix<Vector, n> matrix() { return {{entries_, n, n, n, 1}}; }
 
+    /// The first of the largest entries, which is the last to beat all those above it.
+    SHOAL_INLINE void find_pivot(int k) {
+      Vector largest = magnitude(matrix()(k, k));
+      SHOAL_UNROLL
+      for (int i = k + 1; i < n; ++i) {
+        is_pivot_[k][i] = magnitude(matrix()(i, k)) > largest;
+        largest = larger(largest, magnitude(matrix()(i, k)));
+        SHOAL_UNROLL
+        for (int above = k + 1; above < i; ++above) is_pivot_[k][above] &= ~is_pivot_[k][i];
+      }
+    }
+
+    SHOAL_INLINE void exchange(int k, const Matrix<Vector>& column) const {
+      const Vector displaced = column[k];
+      SHOAL_UNROLL
+      for (int i = k + 1; i < n; ++i) {
+        column[k] = select(is_pivot_[k][i], column[i], column[k]);
+        column[i] = select(is_pivot_[k][i], displaced, column[i]);
+      }
+    }
+
     Vector entries_[n * n];
-    Integers<T> pivots_[n];
-    Reciprocal diagonal_[n];
-    MaskOf<T> is_usual_;
+    /// For each step and row. Masks spare the comparisons that a row's number would need.
+    MaskOf<T> is_pivot_[n][n];
   };
 
   /// The general worker overwrites the `info` of the vectors that it takes.

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "support/testing.hpp"
 
 namespace shoal::test {
@@ -53,6 +55,46 @@ TEMPLATE_LIST_TEST_CASE("inv flags as lu does", "[inv]", Scalars) {
       CHECK(info.values() == std::vector<int>{offset + 1, 0, -1});
       CHECK(x.read() == Matrices{Dense(n, n, nan), Dense::identity(n), Dense(n, n, nan)});
     }
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE(
+    "tiny inverses have the same bits with gaps or without, whatever one entry holds", "[inv]",
+    Scalars) {
+  using Limits = std::numeric_limits<decltype(std::abs(TestType()))>;
+  Generator generate(precision_of<TestType>);
+  for (const int n : {2, 3, 4}) {
+    CAPTURE(n);
+    // Each odd matrix has ordinary neighbours, since a whole SIMD vector may take another kernel.
+    Matrices a;
+    const auto add = [&](const Dense& odd) {
+      const Matrices ordinary = generate.general(16, n, n);
+      a.insert(a.end(), ordinary.begin(), ordinary.end());
+      a.push_back(odd);
+    };
+    for (const Real value :
+         {Real(nan), Real(infinity), Real(0), Real(-Limits::max()), Real(Limits::max() / 300),
+          Real(Limits::max() / 5000), Real(Limits::denorm_min())}) {
+      for (int place = 0; place < n * n; ++place) {
+        for (Dense odd : {generate.general(1, n, n)[0], Dense::identity(n)}) {
+          odd(place / n, place % n) = value;
+          add(odd);
+        }
+      }
+    }
+    for (int tie = 0; tie < 8; ++tie) {
+      Dense odd = generate.general(1, n, n)[0];
+      for (int i = tie % 2; i < n; ++i) odd(i, 0) = i % 2 == 0 ? 3 : -3;
+      add(odd);
+    }
+
+    const auto inverses_in = [&](Layout layout) {
+      const DeviceBatch<TestType> in_place(a, layout);
+      const InfoBatch info(size_of(a));
+      inv(Exec(), in_place.matrices(), in_place.matrices(), info.scalars());
+      return std::pair(Outcome{in_place.read()}, info.values());
+    };
+    CHECK((inverses_in(Layout::row) == inverses_in(Layout::padded)));
   }
 }
 

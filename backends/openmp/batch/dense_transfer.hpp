@@ -2,6 +2,7 @@
 #pragma once
 
 #include <shoal/backends/openmp/simd/masked.hpp>
+#include <shoal/backends/openmp/simd/records.hpp>
 #include <shoal/backends/openmp/simd/shuffle.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 #include <shoal/core/batch.hpp>
@@ -50,42 +51,39 @@ template <std::floating_point Number, DenseLayout Layout, Part Wanted>
 class DenseTransfer {
   using Vector = Simd<Number>;
   static constexpr int width = Vector::width;
+  static constexpr int size = Layout.size();
 
  public:
   /// From the first matrix of one vector to that of the next.
-  static constexpr int step = width * Layout.size();
+  static constexpr int step = width * size;
 
   /// Puts each wanted entry of the matrices from `first` on in `slots[slot_of(i, j)]`.
-  template <int Offset = 0, class SlotOf>
+  template <class SlotOf>
   static SHOAL_INLINE void load(const Number* first, Vector* slots, const SlotOf& slot_of) {
-    constexpr unsigned mask = mask_at(Offset);
-    Vector square[width];
-    SHOAL_UNROLL
-    for (int member = 0; member < width; ++member) {
-      square[member] = load_lanes<mask>(first + member * Layout.size() + Offset);
+    if constexpr (moves_as_records) {
+      Vector records[size];
+      SHOAL_UNROLL
+      for (int k = 0; k < size; ++k) records[k] = Vector::load(first + k * width);
+      Records<Vector, size>::split(records);
+      SHOAL_UNROLL
+      for (int k = 0; k < size; ++k) slots[slot_at(k, slot_of)] = records[k];
+    } else {
+      load_squares(first, slots, slot_of);
     }
-    transpose_square(square);
-    SHOAL_UNROLL
-    for (int k = 0; k < width; ++k) {
-      if ((mask >> k & 1) != 0) slots[slot_at(Offset + k, slot_of)] = square[k];
-    }
-    if constexpr (Offset + width < Layout.size()) load<Offset + width>(first, slots, slot_of);
   }
 
-  template <int Offset = 0, class SlotOf>
+  template <class SlotOf>
   static SHOAL_INLINE void store(Number* first, const Vector* slots, const SlotOf& slot_of) {
-    constexpr unsigned mask = mask_at(Offset);
-    Vector square[width];
-    SHOAL_UNROLL
-    for (int k = 0; k < width; ++k) {
-      square[k] = (mask >> k & 1) != 0 ? slots[slot_at(Offset + k, slot_of)] : Vector(0);
+    if constexpr (moves_as_records) {
+      Vector records[size];
+      SHOAL_UNROLL
+      for (int k = 0; k < size; ++k) records[k] = slots[slot_at(k, slot_of)];
+      Records<Vector, size>::join(records);
+      SHOAL_UNROLL
+      for (int k = 0; k < size; ++k) records[k].store(first + k * width);
+    } else {
+      store_squares(first, slots, slot_of);
     }
-    transpose_square(square);
-    SHOAL_UNROLL
-    for (int member = 0; member < width; ++member) {
-      store_lanes<mask>(first + member * Layout.size() + Offset, square[member]);
-    }
-    if constexpr (Offset + width < Layout.size()) store<Offset + width>(first, slots, slot_of);
   }
 
   /// Asks for column j's share of the memory that one vector of matrices takes, some way ahead of
@@ -96,8 +94,45 @@ class DenseTransfer {
   }
 
  private:
+  /// Squares would leave an odd size with a rest, and most of their moves across two cache lines.
+  static constexpr bool moves_as_records =
+      Wanted == Part::all && size % 2 == 1 && vector_bytes == 64;
+
+  template <int Offset = 0, class SlotOf>
+  static SHOAL_INLINE void load_squares(const Number* first, Vector* slots, const SlotOf& slot_of) {
+    constexpr unsigned mask = mask_at(Offset);
+    Vector square[width];
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member) {
+      square[member] = load_lanes<mask>(first + member * size + Offset);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      if ((mask >> k & 1) != 0) slots[slot_at(Offset + k, slot_of)] = square[k];
+    }
+    if constexpr (Offset + width < size) load_squares<Offset + width>(first, slots, slot_of);
+  }
+
+  template <int Offset = 0, class SlotOf>
+  static SHOAL_INLINE void store_squares(Number* first, const Vector* slots,
+                                         const SlotOf& slot_of) {
+    constexpr unsigned mask = mask_at(Offset);
+    Vector square[width];
+    SHOAL_UNROLL
+    for (int k = 0; k < width; ++k) {
+      square[k] = (mask >> k & 1) != 0 ? slots[slot_at(Offset + k, slot_of)] : Vector(0);
+    }
+    transpose_square(square);
+    SHOAL_UNROLL
+    for (int member = 0; member < width; ++member) {
+      store_lanes<mask>(first + member * size + Offset, square[member]);
+    }
+    if constexpr (Offset + width < size) store_squares<Offset + width>(first, slots, slot_of);
+  }
+
   static constexpr bool is_wanted(int offset) {
-    if (offset >= Layout.size()) return false;
+    if (offset >= size) return false;
     const int below_diagonal = Layout.row_at(offset) - Layout.col_at(offset);
     return Wanted == Part::all || below_diagonal >= (Wanted == Part::lower ? 0 : 1);
   }

@@ -95,7 +95,8 @@ class TiledProducts {
       for (auto& sum : sums) sum = 0;
       if constexpr (Bytes < vector_bytes) {
         ahead.a.template step<Rows * Bytes, level>();
-        ahead.b.template step<Rows * Bytes, level>();
+        // One row of C, as in gemv, still takes a whole square of B.
+        ahead.b.template step<(Rows == 1 ? Run::count : Rows) * Bytes, level>();
         ahead.c.template step<Rows * Bytes, level>();
       }
       constexpr int terms = terms_per_step(Rows);
