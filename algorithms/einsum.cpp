@@ -88,7 +88,8 @@ Kernel run_einsum(const Launch<Space>& launch, const contraction::Plan& plan,
         .run_all();
   };
   const std::size_t bytes = launch.choose_only ? 0 : plan.workspace_entries * sizeof(T);
-  if (bytes > 0 && runs_on_host<Space> && is_in_parallel_region()) {
+  // Serial's workspace must not be held while a step waits for its turn on that space.
+  if (bytes > 0 && runs_on_host<Space> && (is_in_parallel_region() || is_serial_space<Space>)) {
     return evaluate(HostWorkspace::borrow(bytes).get());
   }
   return evaluate(Workspace<Space>(launch.space, bytes, contraction::operation_label).data());

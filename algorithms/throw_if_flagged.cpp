@@ -4,6 +4,7 @@
 
 #include <shoal/core/call.hpp>
 #include <shoal/core/info.hpp>
+#include <shoal/core/kokkos/any_thread.hpp>
 
 namespace shoal::detail {
 namespace {
@@ -53,15 +54,17 @@ void throw_for_first_flag(const Space& space, const Array<const int>& info_array
 
   using Wide = Kokkos::IndexType<Index>;
   Index first = count;
-  Kokkos::parallel_reduce(
-      label, Kokkos::RangePolicy<Space, Wide, InfoReader::FirstFlagged>(space, 0, count), reader,
-      Kokkos::Min<Index>(first));
-  if (first >= count) return;
-
   int info = 0;
-  Kokkos::parallel_reduce(
-      label, Kokkos::RangePolicy<Space, Wide, InfoReader::Value>(space, first, first + 1), reader,
-      info);
+  from_any_thread(space, [&]<class Usable>(const Usable& usable) {
+    Kokkos::parallel_reduce(
+        label, Kokkos::RangePolicy<Usable, Wide, InfoReader::FirstFlagged>(usable, 0, count),
+        reader, Kokkos::Min<Index>(first));
+    if (first >= count) return;
+    Kokkos::parallel_reduce(
+        label, Kokkos::RangePolicy<Usable, Wide, InfoReader::Value>(usable, first, first + 1),
+        reader, info);
+  });
+  if (first >= count) return;
   throw FlaggedMatrix("shoal: matrix " + format_position(info_array.layout, first) + " has info " +
                           std::to_string(info) + ": " + explain(info) + ".",
                       first, info);

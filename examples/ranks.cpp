@@ -29,6 +29,5 @@ int main(int argc, char** argv) {
       std::cout << shoal::mpi::rank_count() << " ranks inverted " << batch
                 << " matrices. The last entry is " << inverses(batch - 1, n - 1, n - 1) << ".\n";
     }
-    return 0;
   });
 }

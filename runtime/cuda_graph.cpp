@@ -13,7 +13,7 @@ struct GraphDestroyer {
 using Captured = std::unique_ptr<CUgraph_st, GraphDestroyer>;
 
 Captured capture(cudaStream_t stream, const std::function<void()>& calls) {
-  // Other threads stay free to allocate and to fence their own streams.
+  // Other threads stay free to use their own streams.
   check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), graph_label,
              "starting to record (the instance needs a stream of its own)");
   cudaGraph_t graph = nullptr;

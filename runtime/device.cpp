@@ -69,6 +69,11 @@ class DeviceOf<Kokkos::Cuda> final : public Device {
     return properties.name + (" with " + host_cpu_model());
   }
 
+  void adopt_this_thread() noexcept override {
+    // If it fails, so does the thread's first copy, which reports it.
+    if (cudaSetDevice(space_.cuda_device()) != cudaSuccess) cudaGetLastError();
+  }
+
   Memory allocate(std::size_t bytes, const char* label) override {
     const CudaDeviceScope scope = make_current();
     void* data = nullptr;

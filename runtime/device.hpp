@@ -5,8 +5,6 @@
 #include <memory>
 #include <string>
 
-#include <shoal/core/any_array.hpp>
-
 namespace shoal::detail {
 
 using Memory = std::shared_ptr<std::byte>;
@@ -33,6 +31,9 @@ class Device {
   /// The models of its processors, on one line.
   [[nodiscard]] virtual std::string hardware() const = 0;
 
+  /// For the start of a thread of the runtime's own, which would otherwise use the first GPU.
+  virtual void adopt_this_thread() noexcept {}
+
   [[nodiscard]] virtual Memory allocate(std::size_t bytes, const char* label) = 0;
   /// On the host, for copies that overlap other work.
   [[nodiscard]] virtual Memory allocate_pinned(std::size_t bytes, const char* label) = 0;
@@ -44,17 +45,5 @@ class Device {
 /// For the host's spaces, and CUDA.
 template <class Space>
 std::shared_ptr<Device> make_device(const Space& space);
-
-/// An array where the host can read it, whatever memory it came from.
-struct HostImage {
-  AnyArray array;
-  Memory memory;  ///< Null if the array was on the host already.
-};
-
-/// Waits for the instance's work. An image has the strides of its source, gaps included.
-HostImage host_image(Device& device, const AnyArray& array, bool is_on_host);
-
-/// Copies an image that the host has changed to where it came from.
-void write_back(Device& device, const HostImage& image, const AnyArray& array);
 
 }  // namespace shoal::detail

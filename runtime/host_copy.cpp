@@ -41,9 +41,9 @@ CopyPlan plan_copy(const AnyArray& from, const AnyArray& to, bool entry_by_entry
   return plan;
 }
 
-template <class CopyRun>
+template <class Copy>
 void for_each_run(const CopyPlan& plan, int level, const std::byte* from, std::byte* to,
-                  const CopyRun& copy_run) {
+                  const Copy& copy_run) {
   const Loop loop = plan.loops[level];
   for (Index i = 0; i < loop.count; ++i) {
     if (level == 0) {
@@ -52,6 +52,13 @@ void for_each_run(const CopyPlan& plan, int level, const std::byte* from, std::b
       for_each_run(plan, level - 1, from + i * loop.from_step, to + i * loop.to_step, copy_run);
     }
   }
+}
+
+template <class Copy>
+void for_each_run(const CopyPlan& plan, const AnyArray& from, const AnyArray& to,
+                  const Copy& copy_run) {
+  for_each_run(plan, std::max(plan.loop_count - 1, 0), from.entries<const std::byte>(),
+               to.entries<std::byte>(), copy_run);
 }
 
 template <class Real>
@@ -130,10 +137,7 @@ void copy_entries(const AnyArray& from, const AnyArray& to) {
   if (to.layout.empty()) return;
   const bool conjugates = from.conjugated != to.conjugated;
   const CopyPlan plan = plan_copy(from, to, conjugates);
-  const auto copy_with = [&](const auto& copy_run) {
-    for_each_run(plan, std::max(plan.loop_count - 1, 0), from.entries<const std::byte>(),
-                 to.entries<std::byte>(), copy_run);
-  };
+  const auto copy_with = [&](const auto& copy_run) { for_each_run(plan, from, to, copy_run); };
   if (conjugates) {
     copy_with(to.entry_bytes == 2 * sizeof(float) ? copy_conjugate<float> : copy_conjugate<double>);
   } else if (plan.run_bytes == sizeof(float)) {  // A size that is constant spares a call.
@@ -145,6 +149,17 @@ void copy_entries(const AnyArray& from, const AnyArray& to) {
     copy_with(
         [&](void* target, const void* source) { std::memcpy(target, source, plan.run_bytes); });
   }
+}
+
+void copy_runs(const AnyArray& from, const AnyArray& to, const CopyRun& copy) {
+  if (to.layout.empty()) return;
+  const CopyPlan plan = plan_copy(from, to, /*entry_by_entry=*/false);
+  for_each_run(plan, from, to,
+               [&](void* target, const void* source) { copy(target, source, plan.run_bytes); });
+}
+
+std::size_t bytes_in_a_run(const AnyArray& from, const AnyArray& to) {
+  return plan_copy(from, to, /*entry_by_entry=*/false).run_bytes;
 }
 
 }  // namespace shoal::detail

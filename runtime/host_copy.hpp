@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include <shoal/core/any_array.hpp>
 
@@ -31,5 +32,10 @@ AnyArray packed_at(const void* memory, AnyArray array);
 /// Dimensions align at the last, and those that `from` lacks or has once are repeated. Conjugates
 /// if exactly one of the two is marked so.
 void copy_entries(const AnyArray& from, const AnyArray& to);
+
+/// The same without conjugation, by a call of `copy` for each run that is contiguous on both sides.
+using CopyRun = std::function<void(void* to, const void* from, std::size_t bytes)>;
+void copy_runs(const AnyArray& from, const AnyArray& to, const CopyRun& copy);
+std::size_t bytes_in_a_run(const AnyArray& from, const AnyArray& to);
 
 }  // namespace shoal::detail

@@ -7,8 +7,11 @@
 #error "shoal: this build has no MPI. Configure it with -DSHOAL_ENABLE_MPI=ON."
 #endif
 
+#include <memory>
+#include <optional>
 #include <type_traits>
 
+#include <shoal/runtime/host_image.hpp>
 #include <shoal/runtime/operands.hpp>
 #include <shoal/runtime/ranks/exchange.hpp>
 #include <shoal/shoal.hpp>
@@ -32,6 +35,21 @@ constexpr bool can_exchange() {
   }
 }
 
+/// Its making is collective.
+struct ShareOnHost {
+  template <class Space, class Part>
+  ShareOnHost(const Space& exec, const Part& share, bool is_read, MPI_Comm communicator) {
+    const auto make = [&] {
+      device = checked_device(exec, "shoal::mpi");
+      image.emplace(*device, any_array_of(share), is_on_host<Part>, is_read);
+    };
+    mpi::together(make, communicator);
+  }
+
+  std::shared_ptr<Device> device;
+  std::optional<HostImage> image;
+};
+
 }  // namespace shoal::detail
 
 namespace shoal::mpi {
@@ -43,14 +61,8 @@ void gather(const Space& exec, const Part& share, const Whole& whole,
             const ExchangeOptions& options = {}) {
   using namespace detail;
   if constexpr (can_exchange<Space, Part, Whole, Whole>()) {
-    HostImage image{};
-    together(
-        [&] {
-          image = host_image(*checked_device(exec, "shoal::mpi::gather"), any_array_of(share),
-                             is_on_host<Part>);
-        },
-        options.communicator);
-    gather_on_host(image.array, any_array_of(whole), options);
+    const ShareOnHost own(exec, share, /*is_read=*/true, options.communicator);
+    gather_on_host(own.image->array(), any_array_of(whole), options);
   }
 }
 
@@ -60,16 +72,9 @@ void scatter(const Space& exec, const Whole& whole, const Part& share,
              const ExchangeOptions& options = {}) {
   using namespace detail;
   if constexpr (can_exchange<Space, Part, Whole, Part>()) {
-    std::shared_ptr<Device> device;
-    HostImage image{};
-    together(
-        [&] {
-          device = checked_device(exec, "shoal::mpi::scatter");
-          image = host_image(*device, any_array_of(share), is_on_host<Part>);
-        },
-        options.communicator);
-    scatter_on_host(any_array_of(whole), image.array, options);
-    together([&] { write_back(*device, image, any_array_of(share)); }, options.communicator);
+    const ShareOnHost own(exec, share, /*is_read=*/false, options.communicator);
+    scatter_on_host(any_array_of(whole), own.image->array(), options);
+    together([&] { own.image->write_back(); }, options.communicator);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <type_traits>
 
+#include <shoal/core/any_array.hpp>
 #include <shoal/core/kokkos/runtime.hpp>
 #include <shoal/core/kokkos/spaces.hpp>
 #include <shoal/core/kokkos/strided.hpp>

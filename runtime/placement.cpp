@@ -24,18 +24,20 @@ int count_devices() {
 
 // Of the ways to pass settings, only arguments are the same in Kokkos 3, 4 and 5.
 void initialize_kokkos(const Placement& placement, std::vector<std::string> arguments) {
-  const auto unless_given = [&](const std::string& option, const char* variable,
-                                std::optional<int> value) {
-    const auto names_it = [&](const std::string& given) { return given.starts_with(option); };
-    if (!value || std::getenv(variable) != nullptr || std::ranges::any_of(arguments, names_it))
-      return;
-    arguments.push_back(option + std::to_string(*value));
+  const auto is_given = [&](const std::string& setting) {
+    const auto names_it = [&](const std::string& given) { return given.starts_with(setting); };
+    return std::getenv(setting.c_str()) != nullptr || std::ranges::any_of(arguments, names_it);
   };
-  unless_given("--kokkos-device-id=", "KOKKOS_DEVICE_ID", placement.device);
-  if (std::getenv("OMP_NUM_THREADS") == nullptr) {
-    unless_given(KOKKOS_VERSION < 30700 ? "--kokkos-threads=" : "--kokkos-num-threads=",
-                 "KOKKOS_NUM_THREADS", placement.host_threads);
-  }
+  const auto set_unless_given = [&](const std::string& option, std::optional<int> value,
+                                    const std::vector<std::string>& rivals) {
+    if (!value || is_given(option) || std::ranges::any_of(rivals, is_given)) return;
+    arguments.push_back(option + "=" + std::to_string(*value));
+  };
+  set_unless_given("--kokkos-device-id", placement.device,
+                   {"--kokkos-map-device-id-by", "KOKKOS_DEVICE_ID", "KOKKOS_MAP_DEVICE_ID_BY",
+                    "KOKKOS_VISIBLE_DEVICES"});
+  set_unless_given(KOKKOS_VERSION < 30700 ? "--kokkos-threads" : "--kokkos-num-threads",
+                   placement.host_threads, {"KOKKOS_NUM_THREADS", "OMP_NUM_THREADS"});
 
   std::vector<char*> pointers;
   pointers.reserve(arguments.size() + 1);

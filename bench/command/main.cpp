@@ -52,15 +52,19 @@ double parse_tolerance(std::string_view flag, const std::string& text) {
 }
 
 std::size_t parse_bytes(std::string_view flag, const std::string& text) {
+  const std::string refusal =
+      concat(flag, " takes a positive whole number of bytes, K, M or G, not '", text, "'");
   std::string number = text;
-  // It replaces a number and its unit with the count of bytes, or returns what is wrong.
-  const bool is_size =
-      !text.starts_with('-') && CLI::AsSizeValue(/*kb_is_1000=*/false)(number).empty();
-  if (!is_size || number == "0") {
-    throw Failure(
-        concat(flag, " takes a positive whole number of bytes, K, M or G, not '", text, "'"));
+  try {
+    // It replaces a number and its unit with the count of bytes.
+    if (!CLI::AsSizeValue(/*kb_is_1000=*/false)(number).empty()) throw Failure(refusal);
+  } catch (const CLI::ValidationError&) {
+    throw Failure(refusal);
   }
-  return std::stoull(number);
+  const unsigned long long bytes = std::stoull(number);
+  if (bytes == 0 || bytes > 1ULL << 60 || text.find('-') != std::string::npos)
+    throw Failure(refusal);
+  return bytes;
 }
 
 void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {

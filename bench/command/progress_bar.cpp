@@ -18,6 +18,7 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(Index done, Index total) {
   constexpr int width = 40;
+  if (total == 0) return;
   const int percent =
       static_cast<int>(100 * static_cast<double>(done) / static_cast<double>(total));
   if (!on_terminal_ || percent == percent_shown_) return;

@@ -1,5 +1,7 @@
 #include "command/ranks.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <exception>
 
@@ -15,12 +17,15 @@
 namespace shoal::command {
 namespace {
 
-/// Starting MPI without a launcher works too, but takes longer than most runs.
-bool has_launcher() {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"}) {
-    if (std::getenv(variable) != nullptr) return true;
+/// Starting MPI for one rank works too, but takes longer than most runs.
+bool has_other_ranks() {
+  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  for (const char* size : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (is_set(size) && std::string_view(std::getenv(size)) == "1") return false;
+    if (is_set(size)) break;  // That is the innermost launcher's.
   }
-  return false;
+  return std::ranges::any_of(
+      std::array{"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"}, is_set);
 }
 
 }  // namespace
@@ -28,7 +33,7 @@ bool has_launcher() {
 #if SHOAL_ENABLE_MPI
 
 int Ranks::run(bool without_mpi, const std::function<int(const Ranks&)>& body) {
-  if (without_mpi || !has_launcher()) return body({0, 1});
+  if (without_mpi || !has_other_ranks()) return body({0, 1});
 
   int thread_level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &thread_level);
@@ -78,7 +83,7 @@ void Ranks::gather(const detail::AnyArray& share, const detail::AnyArray& whole,
 #else
 
 int Ranks::run(bool without_mpi, const std::function<int(const Ranks&)>& body) {
-  if (without_mpi || !has_launcher()) return body({0, 1});
+  if (without_mpi || !has_other_ranks()) return body({0, 1});
   throw Failure(
       "this build has no MPI, so every rank would do the whole job. Configure with "
       "-DSHOAL_ENABLE_MPI=ON, or pass --no-mpi if each has a job of its own");

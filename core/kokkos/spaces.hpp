@@ -41,4 +41,11 @@ template <class Space>
 inline constexpr bool runs_on_host =
     std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
+template <class Space>
+inline constexpr bool is_serial_space = false;
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool is_serial_space<Kokkos::Serial> = true;
+#endif
+
 }  // namespace shoal::detail

@@ -9,6 +9,7 @@
 #include <shoal/runtime/batcher/first_guess.hpp>
 #include <shoal/runtime/host_copy.hpp>
 #include <shoal/runtime/host_cpu.hpp>
+#include <shoal/runtime/host_image.hpp>
 
 namespace shoal::detail {
 namespace {
@@ -154,7 +155,8 @@ std::shared_ptr<ResidentOperand> Engine::keep(const AnyArray& array, bool is_on_
   constexpr const char* label = "shoal::Batcher::resident";
   const auto bytes = static_cast<std::size_t>(packed_bytes(array));
   const Memory packed = device_->allocate_pinned(bytes, label);
-  copy_entries(host_image(*device_, array, is_on_host).array, row_major_at(packed.get(), array));
+  copy_entries(HostImage(*device_, array, is_on_host, /*is_read=*/true).array(),
+               row_major_at(packed.get(), array));
   const Memory memory = device_->is_host() ? packed : device_->allocate(bytes, label);
   if (!device_->is_host()) {
     device_->copy(Lane::upload, memory.get(), packed.get(), bytes);
@@ -207,6 +209,7 @@ void Engine::reset_statistics() {
 
 void Engine::serve() {
   spread_this_thread();
+  device_->adopt_this_thread();
   Batch batch;
   while (take_next(batch)) {
     launcher_->run(batch);
@@ -215,6 +218,7 @@ void Engine::serve() {
       scheduler_.finish(batch, time_now());
       if (!blocked_.empty()) room_changed_.notify_all();
     }
+    batch.released = {};
     // Only now, so that whoever has a result also finds it in the statistics.
     for (Portion& part : batch.parts) {
       if (part.is_last()) part.request->make_ready();

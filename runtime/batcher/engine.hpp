@@ -68,7 +68,7 @@ class Engine {
   std::atomic<bool> is_called_ = false;
   std::condition_variable called_;
 
-  /// Taken before `mutex_`, for the members below. The thread uses the launcher without it.
+  /// Taken before `mutex_`, for the members below. The thread needs none: they outlast it.
   std::mutex device_mutex_;
   std::shared_ptr<Device> device_;
   std::optional<Launcher> launcher_;

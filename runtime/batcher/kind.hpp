@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include <shoal/core/any_array.hpp>
 #include <shoal/runtime/device.hpp>
 #include <shoal/runtime/signature.hpp>
 

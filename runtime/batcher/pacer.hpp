@@ -1,4 +1,4 @@
-// When one queue launches, and with how much. docs/runtime.md gives the reasons.
+// When one queue launches, and with how much. docs/batcher.md gives the reasons.
 #pragma once
 
 #include <shoal/runtime/batcher/cost_model.hpp>

@@ -1,4 +1,4 @@
-// The costs that `shoal tune` measures, and their file. docs/runtime.md describes the format.
+// The costs that `shoal tune` measures, and their file. docs/batcher.md describes the format.
 #pragma once
 
 #include <string>

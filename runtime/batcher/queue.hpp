@@ -49,6 +49,8 @@ struct Batch {
   std::vector<Portion> parts;
   /// Those that ran, which leaves out the cancelled ones.
   Index matrices_run = 0;
+  /// To be dropped without the lock, since freeing device memory waits for the device.
+  PerOperand<std::shared_ptr<ResidentOperand>> released{};
 };
 
 }  // namespace shoal::detail

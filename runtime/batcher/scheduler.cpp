@@ -98,10 +98,15 @@ void Scheduler::take(Seconds due_by, Seconds now, Batch& batch) {
   launch_start_ = now;
 }
 
-void Scheduler::finish(const Batch& batch, Seconds now) {
+void Scheduler::finish(Batch& batch, Seconds now) {
   Queue& queue = *batch.queue;
   const Seconds duration = now - launch_start_;
   queue.served += duration;
+  most_served_ = std::max(most_served_, queue.served);
+  // Time that no other queue wanted is no debt.
+  if (waiting_queues_.size() == (queue.waiting.empty() ? 0U : 1U)) {
+    queue.served = service_level_ = most_served_;
+  }
   busy_ += now - std::max(launch_start_, statistics_start_);
   is_launching_ = false;
 
@@ -114,7 +119,7 @@ void Scheduler::finish(const Batch& batch, Seconds now) {
     queue.bytes -= part.bytes;
     count(part, now);
   }
-  if (queue.bytes == 0) queue.residents = {};
+  if (queue.bytes == 0) batch.released = std::exchange(queue.residents, {});
 }
 
 void Scheduler::count(const Portion& last_part, Seconds now) {

@@ -36,7 +36,7 @@ class Scheduler {
 
   /// From the least served of the queues that are due by then. There must be one.
   void take(Seconds due_by, Seconds now, Batch& batch);
-  void finish(const Batch& batch, Seconds now);
+  void finish(Batch& batch, Seconds now);
 
   [[nodiscard]] BatcherStatistics statistics(Seconds now) const;
   void reset_statistics(Seconds now);
@@ -52,8 +52,9 @@ class Scheduler {
   std::unordered_multimap<std::size_t, Queue> queues_;
   std::size_t forget_at_;
   std::vector<Queue*> waiting_queues_;
-  /// What the latest queue to have a turn had been served before it.
+  /// What a queue counts as having been served when it gets work, unless it has had more.
   Seconds service_level_{};
+  Seconds most_served_{};
 
   bool is_launching_ = false;
   Seconds launch_start_{};

@@ -48,8 +48,8 @@ void together(const std::function<void()>& step, MPI_Comm communicator = MPI_COM
 Placement place_on_node(MPI_Comm communicator = MPI_COMM_WORLD);
 
 /// A whole main function. It starts MPI, and Kokkos at `place_on_node`, calls `body`, ends both,
-/// and returns the body's status. An exception on any rank ends all, with its message and status 1.
-int run(int argc, char** argv, const std::function<int()>& body);
+/// and returns 0. An exception on any rank ends all, with its message and status 1.
+int run(int argc, char** argv, const std::function<void()>& body);
 
 }  // namespace shoal::mpi
 

@@ -19,14 +19,15 @@ void abort_all(const std::string& cause) {
 
 }  // namespace
 
-int run(int argc, char** argv, const std::function<int()>& body) {
+int run(int argc, char** argv, const std::function<void()>& body) {
   int thread_level = 0;
   detail::check_mpi(MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level),
                     "MPI_Init_thread");
   int status = status_of_failure;
   try {
     detail::initialize_kokkos(place_on_node(), {argv, argv + argc});
-    status = body();
+    body();
+    status = 0;
   } catch (const RankError& error) {
     if (!error.is_known_to_all()) abort_all(error.cause());
     if (rank() == 0) std::cerr << std::string(error.what()) + "\n" << std::flush;

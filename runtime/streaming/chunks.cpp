@@ -30,7 +30,10 @@ Chunks::Chunks(std::span<const AnyArray> operands, std::size_t input_count, int 
     : operands_(operands), input_count_(input_count), rank_(batch_rank) {
   find_batch(checks);
   find_roles(checks);
-  if (matrices() == 0) return;
+  const auto is_empty = [](const AnyArray& output) { return output.layout.empty(); };
+  // Even without matrices, an output may hold their sum.
+  has_work_ = matrices() > 0 || !std::ranges::all_of(operands.subspan(input_count), is_empty);
+  if (!has_work_) return;
   choose_box(device_bytes, checks);
   place_operands();
 }
@@ -148,16 +151,19 @@ Index Chunks::matrices() const {
   return std::accumulate(batch_.begin(), batch_.end(), Index{1}, std::multiplies());
 }
 
+Index Chunks::pieces_along(int dimension) const {
+  return batch_[dimension] == 0 ? 1 : divide_rounding_up(batch_[dimension], box_[dimension]);
+}
+
 Index Chunks::count() const {
-  Index chunks = 1;
-  for (int d = 0; d < rank_; ++d) chunks *= divide_rounding_up(batch_[d], box_[d]);
+  Index chunks = has_work_ ? 1 : 0;
+  for (int d = 0; d < rank_; ++d) chunks *= pieces_along(d);
   return chunks;
 }
 
 Chunks::Range Chunks::range_of(Index chunk, int dimension) const {
-  for (int d = rank_ - 1; d > dimension; --d) chunk /= divide_rounding_up(batch_[d], box_[d]);
-  const Index first =
-      chunk % divide_rounding_up(batch_[dimension], box_[dimension]) * box_[dimension];
+  for (int d = rank_ - 1; d > dimension; --d) chunk /= pieces_along(d);
+  const Index first = chunk % pieces_along(dimension) * box_[dimension];
   return {first, std::min(box_[dimension], batch_[dimension] - first)};
 }
 

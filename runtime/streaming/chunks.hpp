@@ -65,6 +65,7 @@ class Chunks {
     return operands_[operand].layout.dimensions[dimension].extent;
   }
   [[nodiscard]] bool can_cut(int dimension) const;
+  [[nodiscard]] Index pieces_along(int dimension) const;
   [[nodiscard]] Range range_of(Index chunk, int dimension) const;
   /// Of the first chunk, without padding.
   [[nodiscard]] double bytes_of(Role role) const;
@@ -74,6 +75,7 @@ class Chunks {
   std::span<const AnyArray> operands_;
   std::size_t input_count_;
   int rank_;
+  bool has_work_ = false;
   Extents batch_{1, 1, 1, 1};
   Extents box_{1, 1, 1, 1};
   std::vector<Placement> places_;

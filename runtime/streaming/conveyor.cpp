@@ -53,7 +53,7 @@ class Conveyor::Run {
         Stage{bound(&Run::download), &report.download, pinned_buffers_, unpacking},
         Stage{bound(&Run::unpack), &report.unpack}};
     if (conveyor_.options_.overlap) {
-      run_overlapped(stages, count_, computing);
+      run_overlapped(stages, count_, computing, [&] { device_.adopt_this_thread(); });
     } else {
       run_in_turn(stages, count_);
     }

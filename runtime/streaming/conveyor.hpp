@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include <shoal/core/any_array.hpp>
 #include <shoal/runtime/device.hpp>
 #include <shoal/runtime/streaming/options.hpp>
 

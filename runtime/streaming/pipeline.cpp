@@ -68,14 +68,16 @@ class Pipeline {
 
 }  // namespace
 
-void run_overlapped(std::span<const Stage> stages, Index chunks, std::size_t own) {
+void run_overlapped(std::span<const Stage> stages, Index chunks, std::size_t own,
+                    const std::function<void()>& on_new_thread) {
   Pipeline pipeline(stages, chunks);
   std::vector<std::thread> threads;
   try {
     for (std::size_t place = 0; place < stages.size(); ++place) {
       if (place == own) continue;
-      threads.emplace_back([&pipeline, place] {
+      threads.emplace_back([&, place] {
         spread_this_thread();
+        on_new_thread();
         pipeline.run_stage(place);
       });
     }

@@ -21,7 +21,8 @@ struct Stage {
 };
 
 /// The calling thread takes the stage `own`. If one throws, all stop, and that error is thrown.
-void run_overlapped(std::span<const Stage> stages, Index chunks, std::size_t own);
+void run_overlapped(std::span<const Stage> stages, Index chunks, std::size_t own,
+                    const std::function<void()>& on_new_thread);
 
 /// The same on the calling thread alone.
 void run_in_turn(std::span<const Stage> stages, Index chunks);

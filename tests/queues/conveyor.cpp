@@ -1,9 +1,10 @@
 // Streaming through a device whose memory is apart from the host's.
 
 #include <condition_variable>
-#include <numeric>
+#include <mutex>
 #include <random>
 
+#include <shoal/runtime/host_image.hpp>
 #include <shoal/runtime/streaming/conveyor.hpp>
 
 #include "queues/fakes.hpp"
@@ -54,14 +55,12 @@ struct Scrambled {
 };
 
 /// The last operand becomes the sum of the first two.
-Conveyor::Call addition(const LazyDevice& device) {
-  return [&device](std::span<const AnyArray> chunk) {
-    device.queue(Lane::compute, [x = chunk[0], y = chunk[1], sum = chunk.back()] {
-      for_each_place(sum, [&](const Place& place) {
-        entry_of(sum, place) = entry_of(x, place) + entry_of(y, place);
-      });
+void add(std::span<const AnyArray> chunk) {
+  LazyDevice::queue(Lane::compute, [x = chunk[0], y = chunk[1], sum = chunk.back()] {
+    for_each_place(sum, [&](const Place& place) {
+      entry_of(sum, place) = entry_of(x, place) + entry_of(y, place);
     });
-  };
+  });
 }
 
 struct Sum {
@@ -80,7 +79,7 @@ struct Sum {
     const std::array operands{x.array, y.array, output.array};
     const StreamReport report = Conveyor(device, options).run(operands, 2, [&](auto chunk) {
       if (in_place && chunk[0].data != chunk[2].data) throw std::logic_error("not in place");
-      addition (*device)(chunk);
+      add(chunk);
     });
     CHECK((output.memory == expected));
     CHECK(device->peak_bytes <= options.device_bytes);
@@ -172,6 +171,37 @@ TEST_CASE("a dimension that an output sums over is not cut", "[conveyor]") {
   CHECK(Conveyor(sum.device, {.device_bytes = 10'000, .batch_rank = 2})
             .run(operands, 1, check_chunk)
             .chunks > 5);
+}
+
+TEST_CASE("an empty batch still gets its call if an output sums over it", "[conveyor]") {
+  Sum sum({0, 5, 8}, {1, 5, 8});
+  const std::array operands{sum.x.array, sum.y.array};
+  const auto write_zeros = [](std::span<const AnyArray> chunk) {
+    for_each_place(chunk[1], [&](const Place& place) { entry_of(chunk[1], place) = 0; });
+  };
+  CHECK(Conveyor(sum.device, {.batch_rank = 2}).run(operands, 1, write_zeros).chunks == 1);
+  for_each_place(sum.y.array,
+                 [&](const Place& place) { CHECK(entry_of(sum.y.array, place) == 0); });
+}
+
+TEST_CASE("the host's image of a device array takes only small gaps along", "[host_image]") {
+  LazyDevice device;
+  const bool is_read = GENERATE(false, true);
+  for (const Index stride : {1, 3, 100'000, -100'000}) {
+    CAPTURE(stride);
+    std::vector<Index> memory(6 * std::abs(stride), 7);
+    const Index* const start = memory.data() + (stride < 0 ? -5 * stride : 0);
+    const AnyArray array{{start, {3, {{{1, 0}, {2, stride}, {3, 2 * stride}}}}}, sizeof(Index)};
+    const HostImage image(device, array, /*is_on_host=*/false, is_read);
+    CHECK(device.pinned_bytes == (stride == 3 ? 16 : 6) * sizeof(Index));
+    for_each_place(array, [&](const Place& place) {
+      CHECK((!is_read || entry_of(image.array(), place) == 7));
+      entry_of(image.array(), place) = 10 + place[1] + 2 * place[2];
+    });
+    image.write_back();
+    for (Index k = 0; k < 6; ++k) CHECK(start[k * stride] == 10 + k);
+    CHECK(std::ranges::count(memory, 7) == std::ssize(memory) - 6);
+  }
 }
 
 TEST_CASE("what cannot be streamed is refused before any call", "[conveyor]") {

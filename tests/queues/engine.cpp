@@ -1,5 +1,6 @@
 // The batcher's threads and locks. ThreadSanitizer runs these too.
 
+#include <deque>
 #include <future>
 #include <numeric>
 #include <random>

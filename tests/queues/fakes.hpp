@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstring>
 #include <functional>
-#include <mutex>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -18,8 +17,8 @@ namespace shoal::test {
 using namespace detail;
 using namespace std::chrono_literals;
 
-/// Its memory is apart from the host's, and nothing happens on a lane until that is fenced. So a
-/// copy or a fence that is missing gives wrong results.
+/// Its memory is apart from the host's, and nothing happens on a lane until the same thread fences
+/// it. So a copy or a fence that is missing gives wrong results.
 class LazyDevice final : public Device {
  public:
   [[nodiscard]] const void* space() const override { return this; }
@@ -41,16 +40,13 @@ class LazyDevice final : public Device {
   }
 
   void fence(Lane lane) override {
+    const auto steps = std::exchange(queued_on(lane), {});
     if (before_fence) before_fence(lane);
-    auto& [mutex, work] = lanes_[static_cast<int>(lane)];
-    const std::lock_guard lock(mutex);
-    for (const auto& step : std::exchange(work, {})) step();
+    for (const auto& step : steps) step();
   }
 
-  void queue(Lane lane, std::function<void()> step) const {
-    auto& [mutex, work] = lanes_[static_cast<int>(lane)];
-    const std::lock_guard lock(mutex);
-    work.push_back(std::move(step));
+  static void queue(Lane lane, std::function<void()> step) {
+    queued_on(lane).push_back(std::move(step));
   }
 
   std::atomic<std::size_t> live_bytes = 0;
@@ -69,7 +65,10 @@ class LazyDevice final : public Device {
             }};
   }
 
-  mutable std::array<std::pair<std::mutex, std::vector<std::function<void()>>>, 3> lanes_;
+  static std::vector<std::function<void()>>& queued_on(Lane lane) {
+    thread_local std::array<std::vector<std::function<void()>>, 3> lanes;
+    return lanes[static_cast<int>(lane)];
+  }
 };
 
 /// y = factor·x + b, on vectors of Index.
@@ -84,11 +83,11 @@ struct Affine {
   static constexpr Index poison = -666;
   static constexpr Signature signature{"affine", "(n), (n) -> (n)"};
 
-  static void call(const void* operation, const void* space, const PackedOperand* operands) {
+  static void call(const void* operation, const void* /*space*/, const PackedOperand* operands) {
     const Affine self = *static_cast<const Affine*>(operation);
     const PackedOperand x = operands[0], b = operands[1], y = operands[2];
     if (self.on_launch != nullptr) (*self.on_launch)(x);
-    static_cast<const LazyDevice*>(space)->queue(Lane::compute, [=] {
+    LazyDevice::queue(Lane::compute, [=] {
       const auto entries = [](const PackedOperand& of) {
         return reinterpret_cast<Index*>(of.data);
       };

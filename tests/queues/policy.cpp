@@ -135,7 +135,7 @@ TEST_CASE("a request waits for company that is on its way, within the target", "
 TEST_CASE("the wait ends when the company stops coming", "[policy]") {
   Simulation simulation({.latency_target = 1s});
   simulation.run(evenly(1us, 100));
-  CHECK(simulation.now < 100us + like_a_gpu.launch + like_a_gpu.of(100));
+  CHECK(simulation.now < 100us + 25us + like_a_gpu.of(100));
   CHECK(simulation.launches.size() <= 3);
 }
 
@@ -214,6 +214,15 @@ TEST_CASE("a queue that was idle has no credit to spend", "[policy]") {
   const Seconds start = simulation.now;
   simulation.run({{start, 2, 2'000'000}, {start + 1ms, 1, 1}});
   CHECK(simulation.finished[1] - start < 1500us);
+}
+
+TEST_CASE("a long launch that delayed nobody leaves no debt", "[policy]") {
+  Simulation simulation;
+  simulation.cost_of = [](Index) { return CostModel{200ms, 50ns}; };
+  simulation.run({{0s, 1}});
+  simulation.cost_of = [](Index) { return like_a_gpu; };
+  simulation.run({{1s, 2, 2'000'000}, {1s + 1ms, 1}});
+  CHECK(simulation.finished[1] < 1s + 1500us);
 }
 
 TEST_CASE("the cap on a launch counts matrices, not requests", "[policy][cases]") {

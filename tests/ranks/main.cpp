@@ -17,6 +17,6 @@ int main(int argc, char** argv) {
       MPI_Barrier(MPI_COMM_WORLD);  // Where the others wait for it.
     }
     if (mishap == "together") shoal::mpi::together(fail_on_rank_1);
-    return shoal::test::run_tests(argc, argv);
+    if (shoal::test::run_tests(argc, argv) != 0) throw std::runtime_error("a test failed");
   });
 }

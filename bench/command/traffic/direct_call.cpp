@@ -1,5 +1,7 @@
 #include "command/traffic/direct_call.hpp"
 
+#include <cstring>
+
 namespace shoal::command {
 
 using detail::Lane;
@@ -15,10 +17,16 @@ DirectCall::DirectCall(detail::Device& device, const detail::OperationType& type
     device.copy(Lane::compute, operands_.back().get(), inputs[operand].array.data, bytes);
   }
   call(shape_.count);
-  first_results_.resize(shape_.count * kind.item_bytes(kind.input_count()));
-  device.copy(Lane::compute, first_results_.data(), operands_[kind.input_count()].get(),
-              first_results_.size());
+  for (int operand = kind.input_count(); operand < kind.operand_count(); ++operand) {
+    std::vector<std::byte>& result = results_.emplace_back(shape_.count * kind.item_bytes(operand));
+    device.copy(Lane::compute, result.data(), operands_[operand].get(), result.size());
+  }
   device.fence(Lane::compute);
+}
+
+bool DirectCall::has_bits_of_result(const void* entries, int result, Index matrix) const {
+  const std::size_t bytes = shape_.kind.item_bytes(shape_.kind.input_count() + result);
+  return std::memcmp(entries, results_[result].data() + matrix * bytes, bytes) == 0;
 }
 
 void DirectCall::call(Index count) const {

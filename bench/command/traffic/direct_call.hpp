@@ -18,11 +18,8 @@ class DirectCall {
   /// On the first matrix, with a fence.
   void call_on_one() const { call(1); }
 
-  /// Of one matrix, from a call on them all.
-  [[nodiscard]] std::span<const std::byte> first_result(Index matrix) const {
-    const std::size_t bytes = shape_.kind.item_bytes(shape_.kind.input_count());
-    return std::span(first_results_).subspan(matrix * bytes, bytes);
-  }
+  /// Whether these entries start with one result of this matrix, from a call on them all.
+  [[nodiscard]] bool has_bits_of_result(const void* entries, int result, Index matrix) const;
 
   [[nodiscard]] double bytes_per_matrix() const { return shape_.kind.bytes_per_matrix(); }
 
@@ -33,7 +30,7 @@ class DirectCall {
   const void* operation_;
   detail::RequestShape shape_;
   std::vector<detail::Memory> operands_;
-  std::vector<std::byte> first_results_;
+  std::vector<std::vector<std::byte>> results_;
 };
 
 }  // namespace shoal::command

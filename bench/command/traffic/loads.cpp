@@ -56,14 +56,14 @@ class Driver {
   }
 
   void finish(bool timed) {
-    // A request that never gets ready must show as lost, and not as a hang.
     constexpr Seconds longest_silence{10};
-    for (Seconds last_heard = time_now();
-         outstanding_ > 0 && time_now() < last_heard + longest_silence;) {
-      if (collect(timed)) last_heard = time_now();
-      std::this_thread::yield();
+    for (Seconds last_heard = time_now(); outstanding_ > 0; std::this_thread::yield()) {
+      if (collect(timed)) {
+        last_heard = time_now();
+      } else if (time_now() > last_heard + longest_silence) {
+        throw Failure(concat(outstanding_, " requests have had no answer for 10 s"));
+      }
     }
-    result_.lost += outstanding_;
     result_.elapsed += time_now() - start;
   }
 

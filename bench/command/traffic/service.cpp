@@ -1,7 +1,6 @@
 #include "command/traffic/service.hpp"
 
 #include <complex>
-#include <cstring>
 #include <deque>
 #include <tuple>
 #include <vector>
@@ -74,9 +73,12 @@ class TypedClient final : public Client {
   bool collect_oldest() override {
     Reply oldest = std::move(futures_.front());
     futures_.pop_front();
-    const std::span<const std::byte> expected =
-        direct_.first_result(collected_++ % distinct_inputs);
-    return std::memcmp(std::get<0>(oldest.get()).data(), expected.data(), expected.size()) == 0;
+    const Index matrix = collected_++ % distinct_inputs;
+    const auto are_right = [&](const auto&... results) {
+      int place = 0;
+      return (direct_.has_bits_of_result(results.data(), place++, matrix) && ...);
+    };
+    return std::apply(are_right, oldest.get());
   }
 
   void call_directly() override { direct_.call_on_one(); }

@@ -33,7 +33,7 @@ class Client {
   /// One request, of so many copies of the next of its inputs.
   virtual void submit(Index matrices = 1) = 0;
   [[nodiscard]] virtual bool oldest_is_ready() const = 0;
-  /// Waits. Returns whether its first result has the bits of a direct call's.
+  /// Waits. Returns whether its first matrix's results have the bits of a direct call's.
   virtual bool collect_oldest() = 0;
 
   /// A call and its fence on one matrix that is on the device already.

@@ -52,10 +52,12 @@ struct Figures {
   std::vector<LoadFigures> loads;
 
   [[nodiscard]] double gain() const { return batched_rate / capped_rate; }
-  [[nodiscard]] double worst_p99_us() const {
+  [[nodiscard]] double worst_p99_us(
+      Distribution LoadResult::*latency = &LoadResult::latency) const {
     double worst = 0;
-    for (const LoadFigures& load : loads) worst = std::max(worst, load.latency_us(99));
-    return worst;
+    for (const LoadFigures& load : loads)
+      worst = std::max(worst, (load.seen.*latency).percentile(99));
+    return microseconds * worst;
   }
 };
 
@@ -194,18 +196,20 @@ void print_json(const TrafficOptions& options, const Figures& figures) {
                         {"peak_queue", load.peak_queue},
                         {"idle_share", load.idle_share()}};
   }
-  const nlohmann::ordered_json all{{"operation", options.operation},
-                                   {"type", options.scalar},
-                                   {"size", options.order},
-                                   {"hardware", figures.hardware},
-                                   {"lost", figures.lost},
-                                   {"target_us", options.target_us},
-                                   {"p99_us", figures.worst_p99_us()},
-                                   {"throughput_gain", figures.gain()},
-                                   {"batched_per_s", figures.batched_rate},
-                                   {"capped_per_s", figures.capped_rate},
-                                   {"direct_per_s", figures.direct_rate},
-                                   {"loads", loads}};
+  const nlohmann::ordered_json all{
+      {"operation", options.operation},
+      {"type", options.scalar},
+      {"size", options.order},
+      {"hardware", figures.hardware},
+      {"lost", figures.lost},
+      {"target_us", options.target_us},
+      {"p99_us", figures.worst_p99_us()},
+      {"p99_from_due_us", figures.worst_p99_us(&LoadResult::latency_from_due)},
+      {"throughput_gain", figures.gain()},
+      {"batched_per_s", figures.batched_rate},
+      {"capped_per_s", figures.capped_rate},
+      {"direct_per_s", figures.direct_rate},
+      {"loads", loads}};
   std::cout << all.dump(2) << '\n';
 }
 
