@@ -1,5 +1,8 @@
 // The shoal command: its arguments, and its exit status.
 
+#include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <exception>
@@ -52,19 +55,16 @@ double parse_tolerance(std::string_view flag, const std::string& text) {
 }
 
 std::size_t parse_bytes(std::string_view flag, const std::string& text) {
-  const std::string refusal =
-      concat(flag, " takes a positive whole number of bytes, K, M or G, not '", text, "'");
-  std::string number = text;
-  try {
-    // It replaces a number and its unit with the count of bytes.
-    if (!CLI::AsSizeValue(/*kb_is_1000=*/false)(number).empty()) throw Failure(refusal);
-  } catch (const CLI::ValidationError&) {
-    throw Failure(refusal);
+  constexpr std::array<std::string_view, 5> units{"", "K", "M", "G", "T"};
+  std::size_t count = 0;
+  const char* const end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  const auto unit = std::ranges::find(units, std::string_view(end));
+  const auto shift = 10 * (unit - units.begin());
+  if (unit == units.end() || count == 0 || count > std::size_t{1} << (60 - shift)) {
+    throw Failure(concat(
+        flag, " takes a positive whole number of bytes, as in 4096, 512M or 2G, not '", text, "'"));
   }
-  const unsigned long long bytes = std::stoull(number);
-  if (bytes == 0 || bytes > 1ULL << 60 || text.find('-') != std::string::npos)
-    throw Failure(refusal);
-  return bytes;
+  return count << shift;
 }
 
 void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {
