@@ -91,6 +91,8 @@ class DenseTransfer {
   static SHOAL_INLINE void prefetch(const Number* first, int j) {
     constexpr int share = step / Layout.cols;
     openmp::prefetch<share * sizeof(Number)>(first + j * share + prefetch_bytes / sizeof(Number));
+    // GCC sees no effect in a branch that only prefetches, and may drop it.
+    __asm__ volatile("");
   }
 
  private:
