@@ -19,6 +19,12 @@ struct Declaration {
   int dimension;
 };
 
+/// Arrays travel row-major, so one that lies so already needs none.
+std::size_t buffer_bytes_for(const AnyArray& array) {
+  const auto bytes = static_cast<std::size_t>(packed_bytes(array));
+  return is_row_major(array, bytes) ? 0 : bytes;
+}
+
 /// The checks and the buffer of one gather or scatter. It has a communicator of its own, so that
 /// its messages cannot meet the program's.
 class Exchange {
@@ -55,7 +61,7 @@ class Exchange {
   }
 
   void send(const AnyArray& array, int to) {
-    copy_entries(array, row_major_at(buffer_.data(), array));
+    if (buffer_bytes_for(array) > 0) copy_entries(array, row_major_at(buffer_.data(), array));
     for_each_piece(array, [&](std::byte* piece, int bytes) {
       check_mpi(MPI_Send(piece, bytes, MPI_BYTE, to, 0, communicator_), "MPI_Send");
     });
@@ -66,7 +72,7 @@ class Exchange {
       check_mpi(MPI_Recv(piece, bytes, MPI_BYTE, from, 0, communicator_, MPI_STATUS_IGNORE),
                 "MPI_Recv");
     });
-    copy_entries(row_major_at(buffer_.data(), array), array);
+    if (buffer_bytes_for(array) > 0) copy_entries(row_major_at(buffer_.data(), array), array);
   }
 
  private:
@@ -85,15 +91,15 @@ class Exchange {
         fail("the ranks name different roots or dimensions");
       }
     }
-    if (!is_root()) return buffer_.resize(static_cast<std::size_t>(packed_bytes(share)));
+    if (!is_root()) return buffer_.resize(buffer_bytes_for(share));
 
     NumberedOperands(label_, {&whole_, 1}, 1).checks().require_addressable();
     require_shares_of_whole();
-    double largest = 0;
+    std::size_t largest = 0;
     for_each_share([&](int rank, const AnyArray& part) {
-      if (rank != rank_) largest = std::max(largest, packed_bytes(part));
+      if (rank != rank_) largest = std::max(largest, buffer_bytes_for(part));
     });
-    buffer_.resize(static_cast<std::size_t>(largest));
+    buffer_.resize(largest);
   }
 
   void require_shares_of_whole() const {
@@ -127,8 +133,10 @@ class Exchange {
   void for_each_piece(const AnyArray& array, const Transfer& transfer) {
     constexpr std::size_t most = std::size_t{1} << 30;
     const auto bytes = static_cast<std::size_t>(packed_bytes(array));
+    std::byte* const packed =
+        buffer_bytes_for(array) > 0 ? buffer_.data() : array.entries<std::byte>();
     for (std::size_t done = 0; done < bytes; done += most) {
-      transfer(buffer_.data() + done, static_cast<int>(std::min(most, bytes - done)));
+      transfer(packed + done, static_cast<int>(std::min(most, bytes - done)));
     }
   }
 
