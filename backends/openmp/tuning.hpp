@@ -54,14 +54,14 @@ inline constexpr int group_bytes = 32768;
 /// Products whose operands have this size push C out of the cache, so it goes straight to memory.
 inline constexpr Index least_streamed_bytes = Index{64} << 20;
 
-/// In the batch layout, operands of up to this many entries are prefetched as so many streams.
-/// Vectors shorter than a cache line need each line twice, and many streams evict it in between.
-inline constexpr int max_prefetched_streams = vector_bytes < cache_line_bytes ? 16 : 64;
+/// In the batch layout, operands of up to this many entries are prefetched as so many streams. More
+/// of them evict each other where the entries lie whole pages apart.
+inline constexpr int max_prefetched_streams = 16;
 
 /// Larger products there: the rows of A and C that are staged at a time, and the scratch memory
-/// that they and B should fit in.
+/// that they and B should fit in. Cores with AVX-512 have a second-level cache that can hold it.
 inline constexpr int strip_rows = 8;
-inline constexpr Index side_by_side_bytes = Index{3} << 20;
+inline constexpr Index side_by_side_bytes = vector_bytes == 64 ? Index{768} << 10 : Index{3} << 20;
 /// Products of up to this many entries keep to the first-level cache, and need no workspace.
 inline constexpr int most_entries_on_stack = 64;
 inline constexpr Index small_side_by_side_bytes = Index{32} << 10;
