@@ -9,7 +9,7 @@
 namespace shoal::detail {
 namespace {
 
-constexpr const char* label = "shoal::throw_if_flagged";
+constexpr const char* flag_label = "shoal::throw_if_flagged";
 
 struct InfoReader {
   struct FirstFlagged {};
@@ -48,7 +48,7 @@ std::string explain(int info) {
 template <class Space>
 void throw_for_first_flag(const Space& space, const Array<const int>& info_array) {
   const TypedOperand operand("info", info_array, Holds::scalars);
-  const Call call(label, {&operand}, "", BatchOrder::as_given);
+  const Call call(flag_label, {&operand}, "", BatchOrder::as_given);
   const InfoReader reader{call.batch(), call.describe(operand)};
   const Index count = call.batch().count();
 
@@ -57,11 +57,11 @@ void throw_for_first_flag(const Space& space, const Array<const int>& info_array
   int info = 0;
   from_any_thread(space, [&]<class Usable>(const Usable& usable) {
     Kokkos::parallel_reduce(
-        label, Kokkos::RangePolicy<Usable, Wide, InfoReader::FirstFlagged>(usable, 0, count),
+        flag_label, Kokkos::RangePolicy<Usable, Wide, InfoReader::FirstFlagged>(usable, 0, count),
         reader, Kokkos::Min<Index>(first));
     if (first >= count) return;
     Kokkos::parallel_reduce(
-        label, Kokkos::RangePolicy<Usable, Wide, InfoReader::Value>(usable, first, first + 1),
+        flag_label, Kokkos::RangePolicy<Usable, Wide, InfoReader::Value>(usable, first, first + 1),
         reader, info);
   });
   if (first >= count) return;

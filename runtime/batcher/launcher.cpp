@@ -8,10 +8,10 @@ namespace shoal::detail {
 namespace {
 
 /// Where each operand of a launch starts in the staging memory, and where the last one ends.
-using Offsets = std::array<std::size_t, Signature::max_operands + 1>;
+using StagingOffsets = std::array<std::size_t, Signature::max_operands + 1>;
 
-Offsets offsets_for(const Kind& kind, Index count) {
-  Offsets offsets{};
+StagingOffsets offsets_for(const Kind& kind, Index count) {
+  StagingOffsets offsets{};
   for (int operand = 0; operand < kind.operand_count(); ++operand) {
     offsets[operand + 1] = offsets[operand] + aligned_size(count * kind.item_bytes(operand));
   }
@@ -21,7 +21,7 @@ Offsets offsets_for(const Kind& kind, Index count) {
 /// Calls `copy(in_staging, in_request, bytes)` for each part of the operands `first` to `end`.
 template <class Copy>
 void for_each_piece(const Kind& kind, std::span<Portion* const> parts, int first, int end,
-                    std::byte* staging, const Offsets& offsets, const Copy& copy) {
+                    std::byte* staging, const StagingOffsets& offsets, const Copy& copy) {
   std::size_t earlier_item_bytes = 0;
   for (int operand = 0; operand < end; ++operand) {
     const std::size_t item_bytes = kind.item_bytes(operand);
@@ -76,7 +76,7 @@ Index Launcher::launch(const Queue& queue, std::span<Portion* const> parts) {
   const Kind& kind = queue.kind;
   Index count = 0;
   for (const Portion* part : parts) count += part->count;
-  const Offsets offsets = offsets_for(kind, count);
+  const StagingOffsets offsets = offsets_for(kind, count);
   const std::size_t input_bytes = offsets[kind.input_count()];
   const std::size_t all_bytes = offsets[kind.operand_count()];
   reserve(all_bytes);
