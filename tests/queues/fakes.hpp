@@ -36,7 +36,7 @@ class LazyDevice final : public Device {
 
   void copy(Lane lane, void* to, const void* from, std::size_t bytes) override {
     if (lane == Lane::upload) uploaded_bytes += bytes;
-    queue(lane, [=] { std::memcpy(to, from, bytes); });
+    if (bytes > 0) queue(lane, [=] { std::memcpy(to, from, bytes); });
   }
 
   void fence(Lane lane) override {
