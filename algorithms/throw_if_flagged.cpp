@@ -1,6 +1,7 @@
 #include <shoal/algorithms/throw_if_flagged.hpp>
 
 #include <string>
+#include <utility>
 
 #include <shoal/core/call.hpp>
 #include <shoal/core/info.hpp>
@@ -43,15 +44,9 @@ std::string explain(int info) {
   return "the factorisation broke down at pivot or leading minor " + std::to_string(info);
 }
 
-}  // namespace
-
+/// Its place, which without any is at least `count`, and its value.
 template <class Space>
-void throw_for_first_flag(const Space& space, const Array<const int>& info_array) {
-  const TypedOperand operand("info", info_array, Holds::scalars);
-  const Call call(flag_label, {&operand}, "", BatchOrder::as_given);
-  const InfoReader reader{call.batch(), call.describe(operand)};
-  const Index count = call.batch().count();
-
+std::pair<Index, int> find_first_flag(const Space& space, const InfoReader& reader, Index count) {
   using Wide = Kokkos::IndexType<Index>;
   Index first = count;
   int info = 0;
@@ -64,6 +59,19 @@ void throw_for_first_flag(const Space& space, const Array<const int>& info_array
         flag_label, Kokkos::RangePolicy<Usable, Wide, InfoReader::Value>(usable, first, first + 1),
         reader, info);
   });
+  return {first, info};
+}
+
+}  // namespace
+
+template <class Space>
+void throw_for_first_flag(const Space& space, const Array<const int>& info_array) {
+  const TypedOperand operand("info", info_array, Holds::scalars);
+  const Call call(flag_label, {&operand}, "", BatchOrder::as_given);
+  const InfoReader reader{call.batch(), call.describe(operand)};
+  const Index count = call.batch().count();
+
+  const auto [first, info] = find_first_flag(space, reader, count);
   if (first >= count) return;
   throw FlaggedMatrix("shoal: matrix " + format_position(info_array.layout, first) + " has info " +
                           std::to_string(info) + ": " + explain(info) + ".",
