@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace shoal {
@@ -22,6 +23,10 @@ struct Kernel {
   Backend backend = Backend::portable;
   /// For people to read; it may change between releases. "none" if there was nothing to do.
   std::string_view name = "none";
+  /// It pads or cuts matrices to multiples of this order. 0 if it does neither, or does not say.
+  int tile = 0;
+  /// How many matrices the whole device takes on at once, or 0. On CUDA only a dry run says.
+  std::int64_t wave = 0;
 };
 
 }  // namespace shoal

@@ -29,12 +29,14 @@ std::optional<Kernel> launch_method(const Queue& queue, void (*kernel)(Grid, Pla
   for (const Supply supply : {Supply::ample, Supply::scarce}) {
     SharedMemory memory(supply);
     const Plan plan(problem, memory);
-    const KernelShape shape{Method::name, Method::threads, memory.bytes(), Method::static_bytes};
+    const KernelShape shape{Method::name, Method::threads, memory.bytes(), Method::static_bytes,
+                            Method::padded(1)};
     if (!fits(queue, problem.label, shape)) continue;
+    std::optional<Kernel> chosen;
     plan.around_launch(queue, problem.label, problem.batch, [&](const Grid& grid) {
-      launch(queue, problem.label, kernel, shape, grid, plan);
+      chosen = launch(queue, problem.label, kernel, shape, grid, plan);
     });
-    return Kernel{Backend::cuda, shape.name};
+    return chosen;
   }
   return std::nullopt;
 }

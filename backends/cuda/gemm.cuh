@@ -22,7 +22,7 @@ std::optional<Kernel> launch_gemm(const Queue& queue, const GemmProblem<T, Resul
   if (count > max_blocks) return std::nullopt;
   const Tiles tiles(problem);
   return launch(queue, problem.label, gemm_kernel<Tiles>,
-                {"tiles in shared memory", Tiles::threads, tiles.shared_bytes()},
+                {"tiles in shared memory", Tiles::threads, tiles.shared_bytes(), 0, Tiles::rows},
                 {problem.batch, Tiles::members, static_cast<unsigned>(count)}, tiles);
 }
 

@@ -23,6 +23,8 @@ struct KernelShape {
   /// The shared memory in its tiles, and in its `__shared__` variables.
   int shared_bytes;
   int static_bytes = 0;
+  /// As in Kernel.
+  int tile = 0;
 
   [[nodiscard]] int all_bytes() const { return shared_bytes + static_bytes; }
 };
@@ -45,14 +47,26 @@ inline bool fits(const Queue& queue, const char* label, const KernelShape& shape
          shape.all_bytes() <= shared_bytes_of_device(queue.device, label);
 }
 
+/// The matrices in as many blocks as the device holds at once.
+inline Index matrices_per_wave(const Queue& queue, const char* label, const void* kernel,
+                               const KernelShape& shape, const Grid& grid) {
+  int blocks = 0;
+  int multiprocessors = 0;
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, shape.threads,
+                                                           shape.shared_bytes),
+             label, "asking how many blocks fit");
+  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, queue.device),
+             label, "counting the multiprocessors");
+  return Index{blocks} * multiprocessors * grid.capacity / grid.parts;
+}
+
 /// Runs `kernel(grid, plan)` with a block for each part of each group, or declines if a block does
 /// not fit the device.
 template <class Plan>
 std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kernel)(Grid, Plan),
                              const KernelShape& shape, Grid grid, const Plan& plan) {
   if (!fits(queue, label, shape)) return std::nullopt;
-  const Kernel chosen{Backend::cuda, shape.name};
-  if (queue.choose_only) return chosen;
+  Kernel chosen{Backend::cuda, shape.name, shape.tile};
 
   const CudaDeviceScope device(queue.device, label);
   if (shape.all_bytes() > default_shared_bytes) {
@@ -63,6 +77,12 @@ std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kerne
                                     available - shape.static_bytes),
                label, "asking for more shared memory");
   }
+  if (queue.choose_only) {
+    chosen.wave =
+        matrices_per_wave(queue, label, reinterpret_cast<const void*>(kernel), shape, grid);
+    return chosen;
+  }
+
   cudaLaunchConfig_t config{};
   config.blockDim = shape.threads;
   config.dynamicSmemBytes = shape.shared_bytes;

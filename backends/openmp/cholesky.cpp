@@ -44,7 +44,7 @@ std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& prob
           : run_staged<CholeskyWorker, &Problem::l, &Problem::info>(
                 queue, problem, work, {.read = Part::lower, .written = problem.written});
   Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel;
+  if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel<T>(queue);
   return run_in_lanes<CholeskyWorker>(queue, rest, work);
 }
 

@@ -40,9 +40,9 @@ Kernel run_by_rows(const Queue& queue, GemmProblem<T> problem) {
   if (suits_tiles(problem)) return run_tiles(queue, problem, work);
   const Index done = multiply_side_by_side(queue, problem, work);
   if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c, problem.epilogue.bias))
-    return lane_kernel;
+    return lane_kernel<T>(queue);
   for_each_group<WithEpilogue<GemmWorker<T>, T>>(queue, problem, {lane_count<T>, work});
-  return lane_kernel;
+  return lane_kernel<T>(queue);
 }
 
 }  // namespace

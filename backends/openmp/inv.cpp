@@ -50,7 +50,7 @@ std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) 
                          ? run_dense<DenseInv>(queue, problem, problem.a, problem.x, work)
                          : run_staged<InvWorker, &Problem::x, &Problem::info>(queue, problem, work);
   Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel;
+  if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel<T>(queue);
   return run_in_lanes<InvWorker>(queue, rest, work);
 }
 

@@ -41,7 +41,7 @@ std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
       queue, problem, work);
   Problem rest = problem;
   if (!skip_first(done, rest.batch, rest.a, rest.factors, rest.pivots, rest.info))
-    return lane_kernel;
+    return lane_kernel<T>(queue);
   return run_in_lanes<LuWorker>(queue, rest, work);
 }
 

@@ -62,7 +62,7 @@ std::optional<Kernel> try_run(const Queue& queue, const LuSolveProblem<T>& probl
   with_vectors_as_columns(spread, shared, [&](const auto& part) {
     run_in_lanes<LuSolveWorker>(queue, part, work_of_solves(part.factors, part.x));
   });
-  return lane_kernel;
+  return lane_kernel<T>(queue);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, LuSolveProblem)

@@ -38,7 +38,7 @@ std::optional<Kernel> try_run(const Queue& queue, const SolveTriangularProblem<T
   with_vectors_as_columns(spread, spread.l.member_stride() == 0, [&](const auto& part) {
     run_in_lanes<SolveTriangularWorker>(queue, part, work_of_solves(part.l, part.x));
   });
-  return lane_kernel;
+  return lane_kernel<T>(queue);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, SolveTriangularProblem)

@@ -56,6 +56,18 @@ TEMPLATE_LIST_TEST_CASE("fast paths serve the large orders that they promise", "
   }
 }
 
+TEST_CASE("a dry run gives a fast path's tile and wave", "[kernel]") {
+  const Kokkos::View<double***> a("A", 3, 7, 7);
+  const Kokkos::View<int*> info("info", 3);
+  const Kernel kernel = cholesky(dry_run(Exec()), a, a, info);
+  if (kernel.backend != Backend::portable) {
+    CHECK(kernel.tile == (kernel.backend == Backend::cuda ? 8 : 4));
+    CHECK(kernel.wave > 1);
+  }
+  if (kernel.backend == Backend::openmp) CHECK(kernel.wave % Exec().concurrency() == 0);
+  CHECK(cholesky(dry_run(force_portable(Exec())), a, a, info).wave == 0);
+}
+
 TEST_CASE("a limit on shared memory means nothing to the host", "[kernel]") {
   using Host = Kokkos::DefaultHostExecutionSpace;
   const Kokkos::View<double***, Host> a("A", 3, 8, 8);

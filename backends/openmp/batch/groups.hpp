@@ -69,13 +69,16 @@ bool skip_first(Index count, BatchShape& batch, Operands&... operands) {
   return true;
 }
 
-inline constexpr Kernel lane_kernel{Backend::openmp, "one matrix per SIMD lane"};
+template <class T>
+Kernel lane_kernel(const Queue& queue) {
+  return {Backend::openmp, "one matrix per SIMD lane", block_order, lane_count<T> * queue.threads};
+}
 
 /// Runs a `Worker<T>` on groups of one vector.
 template <template <class> class Worker, template <class> class Problem, class T>
 Kernel run_in_lanes(const Queue& queue, const Problem<T>& problem, Index work_per_matrix) {
   for_each_group<Worker<T>>(queue, problem, {lane_count<T>, work_per_matrix});
-  return lane_kernel;
+  return lane_kernel<T>(queue);
 }
 
 }  // namespace shoal::detail::openmp

@@ -193,9 +193,10 @@ struct TilesWorker {
 template <class T>
 Kernel run_tiles(const Queue& queue, const GemmProblem<T>& problem, Index work_per_matrix) {
   const bool packs = needs_packing(problem.b) || needs_packing(problem.c);
-  for_each_group<WithEpilogue<TilesWorker<T>, T>>(
-      queue, problem, {packs ? 1 : matrices_per_group(problem), work_per_matrix});
-  return {Backend::openmp, "register tiles"};
+  const Schedule schedule{packs ? 1 : matrices_per_group(problem), work_per_matrix};
+  for_each_group<WithEpilogue<TilesWorker<T>, T>>(queue, problem, schedule);
+  return {Backend::openmp, "register tiles", vector_bytes / sizeof(T),
+          schedule.capacity * queue.threads};
 }
 
 SHOAL_INSTANTIATE(run_tiles)
