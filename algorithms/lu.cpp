@@ -18,7 +18,8 @@ struct Job<LuProblem<T>> {
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker, const Item& item) {
     dense::copy(worker, item.of(problem.a), a);
-    item.store(worker, problem.info, dense::lu(worker, a, item.of(problem.pivots)));
+    item.store(worker, problem.info,
+               dense::lu(worker, a, item.of(problem.pivots), problem.pivot_base));
     dense::copy(worker, a, item.of(problem.factors));
   }
 };

@@ -21,7 +21,8 @@ struct Job<LuSolveProblem<T>> {
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker, const Item& item) {
     const Matrix<T> x = blocks.load(worker, item.of(problem.b), item.part);
-    dense::lu_solve(worker, item.of(problem.factors), item.of(problem.pivots), problem.op, x);
+    dense::lu_solve(worker, item.of(problem.factors), item.of(problem.pivots), problem.op, x,
+                    problem.pivot_base);
     blocks.store(worker, item.of(problem.x), item.part);
   }
 };

@@ -18,6 +18,8 @@ struct LuProblem {
   MatrixBatch<T> factors;
   MatrixBatch<int> pivots;
   MatrixBatch<int> info;
+  /// The number that `pivots` gives the first row, which is 1 for Fortran.
+  int pivot_base = 0;
 
   [[nodiscard]] bool has_work() const { return batch.count() > 0; }
 };

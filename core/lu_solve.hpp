@@ -23,6 +23,8 @@ struct LuSolveProblem {
   MatrixBatch<const T> b;
   MatrixBatch<T> x;
   Op op;
+  /// The number that `pivots` gives the first row, which is 1 for Fortran.
+  int pivot_base = 0;
 
   [[nodiscard]] bool has_work() const { return batch.count() > 0 && x.rows > 0 && x.cols > 0; }
 };

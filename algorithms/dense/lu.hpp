@@ -93,18 +93,22 @@ template <class Worker, class Pivot>
 struct RecordPivots {
   const Worker& worker;
   const Matrix<Pivot>& pivots;
+  int base = 0;
 
   SHOAL_INLINE void operator()(int step, int row) const {
-    worker.once([&] { pivots[step] = static_cast<Pivot>(row); });
+    worker.once([&] { pivots[step] = static_cast<Pivot>(base + row); });
   }
 };
 
-/// P·A = L·U, in place. Returns `info`.
+/// P·A = L·U, in place, with pivots that count from `base`. Returns `info`.
 template <class Worker, class T>
-KOKKOS_FUNCTION int lu(const Worker& worker, const Matrix<T>& a, const Matrix<int>& pivots) {
-  if (all_finite(worker, a)) return eliminate(worker, a, RecordPivots<Worker, int>{worker, pivots});
+KOKKOS_FUNCTION int lu(const Worker& worker, const Matrix<T>& a, const Matrix<int>& pivots,
+                       int base = 0) {
+  if (all_finite(worker, a)) {
+    return eliminate(worker, a, RecordPivots<Worker, int>{worker, pivots, base});
+  }
   fill_with_nan(worker, a);
-  for_each_entry(worker, pivots, [&](Index i, Index) { pivots[i] = static_cast<int>(i); });
+  for_each_entry(worker, pivots, [&](Index i, Index) { pivots[i] = base + static_cast<int>(i); });
   return info_not_finite;
 }
 

@@ -9,30 +9,33 @@ namespace shoal::detail::dense {
 /// X = P·X, or Pᵀ·X if `undo`. One lane takes each column through all the exchanges.
 template <class Worker, class Pivot, class T>
 KOKKOS_FUNCTION void permute_rows(const Worker& worker, const Matrix<Pivot>& pivots, bool undo,
-                                  const Matrix<T>& x) {
+                                  const Matrix<T>& x, int base = 0) {
   worker.for_all(Index{0}, x.cols, [&](Index j) {
     for (Index step = 0; step < pivots.rows; ++step) {
       const Index k = undo ? pivots.rows - 1 - step : step;
-      exchange(x(k, j), x(static_cast<Index>(pivots[k]), j));
+      exchange(x(k, j), x(static_cast<Index>(pivots[k]) - base, j));
     }
   });
   worker.sync();
 }
 
-/// X = op(A)⁻¹·X, from A's factors. A pivot that names no row makes X NaN.
+/// X = op(A)⁻¹·X, from A's factors. Pivots count from `base`, and one that names no row makes X
+/// NaN.
 template <class Worker, class T, class Pivot>
 KOKKOS_FUNCTION void lu_solve(const Worker& worker, const Matrix<const T>& factors,
-                              const Matrix<const Pivot>& pivots, Op op, const Matrix<T>& x) {
+                              const Matrix<const Pivot>& pivots, Op op, const Matrix<T>& x,
+                              int base = 0) {
   const int stray_pivots = fold_entries<Sum<int>>(worker, pivots, [&](Index i, Index) {
-    return pivots[i] < 0 || static_cast<Index>(pivots[i]) >= x.rows ? 1 : 0;
+    const Index row = static_cast<Index>(pivots[i]) - base;
+    return row < 0 || row >= x.rows ? 1 : 0;
   });
   if (stray_pivots > 0) return fill_with_nan(worker, x);
 
   const bool transposed = op != Op::plain;
-  if (!transposed) permute_rows(worker, pivots, false, x);
+  if (!transposed) permute_rows(worker, pivots, false, x, base);
   solve_triangular(worker, with_op(op, factors), Triangle::lower, !transposed, x);
   solve_triangular(worker, with_op(op, factors), Triangle::upper, transposed, x);
-  if (transposed) permute_rows(worker, pivots, true, x);
+  if (transposed) permute_rows(worker, pivots, true, x, base);
 }
 
 /// The second half of solve: replaces P·B with X or with NaN, and returns the system's `info`.

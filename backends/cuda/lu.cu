@@ -10,13 +10,15 @@ struct LuPlan : Matrices<Method> {
   Tile<int> found_pivots;
   MatrixBatch<int> pivots;
   MatrixBatch<int> info;
+  int pivot_base;
 
   LuPlan(const LuProblem<T>& problem, SharedMemory& memory)
       : Matrices<Method>(problem.a, memory),
         factors(this->output(problem.factors)),
         found_pivots(row_numbers<Method>(memory)),
         pivots(problem.pivots),
-        info(problem.info) {}
+        info(problem.info),
+        pivot_base(problem.pivot_base) {}
 };
 
 template <class Method>
@@ -39,7 +41,7 @@ lu_kernel(Grid grid, SHOAL_PLAN LuPlan<Method> plan) {
   int* const first_pivot = group.start_of(plan.pivots);
   for_each_row_number<Method>(group.size, steps, [&](int member, int k) {
     first_pivot[member * plan.pivots.member_stride() + k * plan.pivots.row_stride] =
-        plan.found_pivots.vector(member)[k];
+        plan.found_pivots.vector(member)[k] + plan.pivot_base;
   });
 }
 

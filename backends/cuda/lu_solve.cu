@@ -23,20 +23,22 @@ template <class Method, class T = typename Method::Scalar>
 struct LuSolvePlan : LinearSystems<Method, Steps> {
   MatrixBatch<const int> pivots;
   Tile<int> loaded_pivots;
+  int pivot_base;
   bool transposed;
 
   LuSolvePlan(const LuSolveProblem<T>& problem, SharedMemory& memory)
       : LinearSystems<Method, Steps>(operands_of(problem), memory),
         pivots(problem.pivots),
         loaded_pivots(row_numbers<Method>(memory, this->matrices().members())),
+        pivot_base(problem.pivot_base),
         transposed(problem.op != Op::plain) {}
 };
 
 /// The row that ends at `position` after these exchanges.
-SHOAL_DEVICE int origin_of(int position, const int* pivots, int steps) {
+SHOAL_DEVICE int origin_of(int position, const int* pivots, int steps, int base) {
 #pragma unroll 4
   for (int step = steps - 1; step >= 0; --step) {
-    const int other = pivots[step];
+    const int other = pivots[step] - base;
     if (position == step || position == other) position = step + other - position;
   }
   return position;
@@ -60,10 +62,12 @@ lu_solve_kernel(Grid grid, SHOAL_PLAN LuSolvePlan<Method> plan) {
   // A pivot that names no row flags its system.
   const int count = Team::number() < matrices ? n : 0;
   const int* const pivots = plan.loaded_pivots.vector(Team::number());
+  const int base = plan.pivot_base;
   const int stray = first_where<Team, Method::order>(
-      count, [&](int k) { return pivots[k] < 0 || pivots[k] >= n; });
-  for_own_indices<Team, Method::order>(
-      count, [&](int i) { plan.own_origins()[i] = stray != 0 ? i : origin_of(i, pivots, n); });
+      count, [&](int k) { return pivots[k] < base || pivots[k] >= base + n; });
+  for_own_indices<Team, Method::order>(count, [&](int i) {
+    plan.own_origins()[i] = stray != 0 ? i : origin_of(i, pivots, n, base);
+  });
 
   plan.solve(group, {stray, 0}, [&](const auto& factors, const auto& solve) {
     solve(Forward(), factors, !plan.transposed);

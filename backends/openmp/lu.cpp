@@ -23,7 +23,7 @@ struct LuWorker {
       store_integers(problem.info, group, first_of(screened, first_zero_on_diagonal(matrix)));
       blank_flagged(matrix, screened);
       for (Index k = 0; k < matrix.shorter_side(); ++k) {
-        store_integers(problem.pivots, group, pivots[k], k);
+        store_integers(problem.pivots, group, pivots[k] + problem.pivot_base, k);
       }
     });
     factors.store(group);

@@ -39,13 +39,14 @@ struct LuSolveWorker {
     const Matrix<const int> first = problem.pivots.at(group.first);
     const Index step = problem.pivots.member_stride();
     const int distinct = step == 0 ? 1 : group.size;
+    const int base = problem.pivot_base;
     Integers<T> has_stray = 0;
     for (Index k = 0; k < pivots.rows; ++k) {
       Integers<T> pivot = first[k];
       for (int lane = 1; lane < distinct; ++lane) pivot.lanes[lane] = (&first[k])[lane * step];
-      const auto is_row = (pivot > -1) & (pivot < pivots.rows);
+      const auto is_row = (pivot > base - 1) & (pivot < base + pivots.rows);
       has_stray = select(is_row, has_stray, 1);
-      pivots[k] = select(is_row, pivot, k);
+      pivots[k] = select(is_row, pivot, base + k) - base;
     }
     return has_stray;
   }
