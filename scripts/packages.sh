@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034
 # The system packages that Shoal's builds need, and their installation.
 
-BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libopenmpi-dev openmpi-bin)
+BUILD_PACKAGES=(g++ gfortran cmake ninja-build libcli11-dev nlohmann-json3-dev libopenmpi-dev
+  openmpi-bin)
 # Catch2 3's headers have a package of their own, where the distribution carries that version.
 TEST_PACKAGES=("libcatch2-dev|catch2" liblapacke-dev python3-numpy)
 BENCH_PACKAGES=(libbenchmark-dev libopenblas-openmp-dev libeigen3-dev)

@@ -16,6 +16,8 @@ shoal_refusal_test(benchmarks_without_command "SHOAL_ENABLE_COMMAND=ON"
 shoal_refusal_test(missing_kokkos "quickstart.sh" -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON)
 shoal_refusal_test(missing_mpi "SHOAL_ENABLE_MPI=OFF"
                    -DSHOAL_ENABLE_MPI=ON -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
+shoal_refusal_test(missing_fortran "SHOAL_ENABLE_FORTRAN=OFF"
+                   -DSHOAL_ENABLE_FORTRAN=ON -DCMAKE_Fortran_COMPILER=NOTFOUND)
 if(NOT shoal_kokkos_has_CUDA)
   shoal_refusal_test(cuda_without_kokkos_cuda "Kokkos_ENABLE_CUDA=ON" -DSHOAL_ENABLE_CUDA=ON)
 endif()
