@@ -8,6 +8,10 @@ if(SHOAL_ENABLE_MPI)
   target_link_libraries(shoal_example_ranks PRIVATE Shoal::mpi)
 endif()
 
+if(SHOAL_ENABLE_FORTRAN)
+  add_subdirectory(robertson)
+endif()
+
 if(SHOAL_ENABLE_TESTS)
   add_test(NAME example_solve COMMAND shoal_example_solve)
 endif()
