@@ -41,4 +41,8 @@ set_source_files_properties(einsum.cpp gemm.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 
 target_compile_features(shoal PUBLIC cxx_std_20)
 target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${SHOAL_INCLUDE_DIR}>)
-target_link_libraries(shoal PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels)
+if(NOT shoal_borrows_kokkos)
+  # Only headers of Kokkos Kernels are used, so the installed package does without it.
+  target_link_libraries(shoal PUBLIC Kokkos::kokkos PRIVATE $<BUILD_INTERFACE:Kokkos::kokkoskernels>)
+endif()
+shoal_public_library(shoal shoal HEADERS map.hpp runtime.hpp shoal.hpp team.hpp)

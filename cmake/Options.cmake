@@ -3,7 +3,9 @@
 option(SHOAL_ENABLE_CUDA "Hand-written CUDA kernels" ${shoal_kokkos_has_CUDA})
 option(SHOAL_ENABLE_OPENMP "SIMD kernels under OpenMP" ${shoal_kokkos_has_OPENMP})
 
-if(SHOAL_ENABLE_MPI OR NOT DEFINED SHOAL_ENABLE_MPI)
+# A subproject looks for MPI only on request, or where its parent has found one.
+if(SHOAL_ENABLE_MPI
+   OR (NOT DEFINED SHOAL_ENABLE_MPI AND (PROJECT_IS_TOP_LEVEL OR TARGET MPI::MPI_CXX)))
   if(PROJECT_IS_TOP_LEVEL)
     set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out the C++ bindings that MPI 3 removed")
   endif()
@@ -12,6 +14,7 @@ endif()
 option(SHOAL_ENABLE_MPI "Shoal::mpi, and shoal run on several ranks" ${MPI_CXX_FOUND})
 option(SHOAL_ENABLE_COMMAND "The shoal command" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_EXAMPLES "The examples" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_ENABLE_INSTALL "Rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_TESTS "The tests" OFF)
 option(SHOAL_ENABLE_BENCHMARKS "shoal scorecard, with the peers that are found" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning in Shoal's own code" OFF)

@@ -16,6 +16,11 @@ function(shoal_library_defaults target)
   # The checks for NaN must survive a parent project's -ffast-math.
   shoal_host_flags(${target} -fno-fast-math -fno-math-errno)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # The headers call any compiled function, so a parent's hidden visibility must not apply.
+  foreach(property C_VISIBILITY_PRESET CXX_VISIBILITY_PRESET CUDA_VISIBILITY_PRESET
+                   VISIBILITY_INLINES_HIDDEN)
+    set_property(TARGET ${target} PROPERTY ${property})
+  endforeach()
 endfunction()
 
 # Flags for the host compiler, whether it is called directly or by nvcc.

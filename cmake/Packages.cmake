@@ -1,0 +1,32 @@
+# CPack's archive and Debian package, which hold what `cmake --install` installs.
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME shoal)
+set(CPACK_PACKAGE_VENDOR Shoal)
+set(CPACK_PACKAGE_CONTACT Shoal)
+set(CPACK_PACKAGE_FILE_NAME "shoal-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Batched dense linear algebra on Kokkos: the libraries, their headers and CMake files.")
+if(SHOAL_ENABLE_COMMAND)
+  string(APPEND CPACK_PACKAGE_DESCRIPTION "\nThe shoal command runs the operations on NumPy files.")
+endif()
+if(SHOAL_ENABLE_OPENMP)
+  string(APPEND CPACK_PACKAGE_DESCRIPTION "\nThe SIMD kernels' instruction set is ${SHOAL_HOST_ISA}.")
+endif()
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ${BUILD_SHARED_LIBS})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake (>= 3.22)")
+if(SHOAL_ENABLE_MPI)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS mpi-default-dev)
+endif()
+
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "^${PROJECT_SOURCE_DIR}/build/" "^${PROJECT_BINARY_DIR}/")
+
+include(CPack)
