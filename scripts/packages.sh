@@ -5,6 +5,8 @@ BUILD_PACKAGES=(g++ gfortran cmake ninja-build libcli11-dev nlohmann-json3-dev l
   openmpi-bin)
 # Catch2 3's headers have a package of their own, where the distribution carries that version.
 TEST_PACKAGES=("libcatch2-dev|catch2" liblapacke-dev python3-numpy)
+# With these CPack finds what a Debian package depends on.
+DEBIAN_PACKAGING_PACKAGES=(dpkg-dev file)
 BENCH_PACKAGES=(libbenchmark-dev libopenblas-openmp-dev libeigen3-dev)
 if [[ $(uname -m) == x86_64 ]]; then BENCH_PACKAGES+=(libxsmm-dev); fi
 
