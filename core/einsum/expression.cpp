@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
+/// As in NumPy. The time to choose an order grows with the cube of this.
+constexpr std::size_t max_inputs = 64;
+/// Room for that many inputs of the highest rank, and for spaces.
+constexpr std::size_t max_characters = 1024;
+
 /// A label, and where it stands in the subscripts.
 struct Mention {
   Label label;
@@ -49,6 +54,10 @@ class Parser {
   Parser(std::string_view subscripts, std::span<const ArrayLayout> inputs)
       : text_(subscripts), layouts_(inputs) {
     expression_.extents.fill(1);
+    if (text_.size() > max_characters) {
+      fail(max_characters,
+           "the subscripts may have at most " + counted(max_characters, "character"));
+    }
     read_terms();
     if (terms_.size() != inputs.size()) {
       fail(terms_.size() > inputs.size() ? terms_[inputs.size()].position : end_of_inputs_,
@@ -83,6 +92,9 @@ class Parser {
         term = &output_.emplace(Term{position + 1});
       } else if (rest[0] == ',') {
         if (output_) fail(position, "there may be only one output");
+        if (terms_.size() == max_inputs) {
+          fail(position, "there may be at most " + counted(max_inputs, "input"));
+        }
         term = &terms_.emplace_back(Term{position + 1});
       } else if (rest[0] != ' ') {
         fail(position, why_not_allowed(rest[0]));

@@ -155,7 +155,15 @@ void choose_slices(Plan& plan, std::size_t max_workspace_bytes) {
       }
     }
   }
-  if (workspace_needed(plan) > max_workspace_entries) {
+}
+
+/// A product that is empty needs no room, but still has strides and loops.
+void require_addressable_products(Plan& plan) {
+  ForEachLabel extents = plan.slice_extents;
+  std::ranges::replace(extents, Index{0}, Index{1});
+  double entries = 0;
+  for (const Tensor& product : products_of(plan)) entries += size_of(product.labels, extents);
+  if (entries > max_workspace_entries) {
     fail("a product on the way would be too large for any memory");
   }
 }
@@ -199,6 +207,7 @@ Plan::Plan(std::string_view text, std::span<const ArrayLayout> operands,
       order_product_labels(*this, *step.second, step);
   }
   choose_slices(*this, max_workspace_bytes);
+  require_addressable_products(*this);
   for (const Label label : expression.output) slice_count *= slices_along(*this, label);
   lay_out_workspace(*this);
   for (Step& step : steps) {

@@ -190,6 +190,24 @@ TEST_CASE("a bad string gets a message that points at the character", "[einsum]"
                     says(cause) && says("\n  " + std::string(position, ' ') + "^"));
 }
 
+TEST_CASE("subscripts past the limits are refused", "[einsum]") {
+  const auto x = blank({2});
+  CHECK(einsum_extents("i" + std::string(1023, ' '), x.view()) == std::vector<Index>{2});
+  CHECK_THROWS_WITH(einsum_extents("i" + std::string(1024, ' '), x.view()),
+                    says("at most 1024 characters"));
+  CHECK_THROWS_WITH(einsum_extents(std::string(63, ','), x.view()), says("name 64 inputs"));
+  CHECK_THROWS_WITH(einsum_extents(std::string(64, ','), x.view()), says("at most 64 inputs"));
+}
+
+TEST_CASE("an extent of zero does not hide a product too large to address", "[einsum]") {
+  constexpr Index huge = Index{1} << 40;
+  double* const nowhere = nullptr;
+  const auto empty = strided<Exec>(nowhere, {0, huge}, {0, 0});
+  const auto x = strided<Exec>(nowhere, {huge}, {0});
+  CHECK_THROWS_WITH(EinsumPlan("za,b,a,b->z", empty, x, x, x, strided<Exec>(nowhere, {0}, {1})),
+                    says("too large for any memory"));
+}
+
 TEST_CASE("the output must have the extents that the subscripts give", "[einsum]") {
   const auto a = blank({7, 2, 3});
   CHECK(einsum_extents(" ...kB , Bj ", a.view(), blank({3, 5}).view()) ==
