@@ -1,8 +1,10 @@
 #include <shoal/runtime/batcher/profile.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include <shoal/core/error.hpp>
@@ -13,6 +15,8 @@ namespace {
 constexpr std::string_view first_words = "shoal profile ";
 constexpr Index format_version = 1;
 constexpr double picosecond = 1e-12;
+/// Far beyond any cost or size, and low enough to survive conversion to seconds and back.
+constexpr Index max_number = 1'000'000'000'000'000;
 
 /// FNV-1a, with 32 bits.
 std::uint32_t checksum_of(std::string_view text) {
@@ -21,12 +25,15 @@ std::uint32_t checksum_of(std::string_view text) {
   return sum;
 }
 
-std::string last_line_for(std::string_view text) {
+std::string last_line_for(std::span<const std::string_view> lines) {
+  std::string text;
+  for (const std::string_view line : lines) text.append(line).append("\n");
   return "checksum " + std::to_string(checksum_of(text));
 }
 
 std::string in_picoseconds(Seconds time) {
-  return std::to_string(std::max(1LL, std::llround(time.count() / picosecond)));
+  const double count = std::clamp<double>(time.count() / picosecond, 1, max_number);
+  return std::to_string(std::llround(count));
 }
 
 /// Removes everything up to the next separator, or the end, and returns it.
@@ -61,6 +68,7 @@ Index take_positive_number(std::string_view& line) {
   if (error != std::errc() || end != word.data() + word.size() || number <= 0) {
     fail_on_damage("a positive whole number is missing");
   }
+  if (number > max_number) fail_on_damage("a number is too large");
   return number;
 }
 
@@ -86,7 +94,7 @@ std::string format_profile(const Profile& profile) {
             " " + in_picoseconds(entry.cost.launch) + " " + in_picoseconds(entry.cost.per_matrix) +
             "\n";
   }
-  return text + last_line_for(text) + "\n";
+  return text + last_line_for(lines_of(text)) + "\n";
 }
 
 Profile parse_profile(std::string_view text) {
@@ -99,8 +107,7 @@ Profile parse_profile(std::string_view text) {
   }
 
   if (lines.size() < 3 || !lines.back().starts_with("checksum")) fail_on_damage("it is cut off");
-  std::string checked;
-  for (std::size_t i = 0; i + 1 < lines.size(); ++i) checked.append(lines[i]).append("\n");
+  const auto checked = std::span(lines).first(lines.size() - 1);
   if (lines.back() != last_line_for(checked)) fail_on_damage("its checksum is wrong");
 
   if (take_until(lines[1], ' ') != "hardware") fail_on_damage("it names no hardware");

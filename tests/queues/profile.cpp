@@ -57,6 +57,24 @@ TEST_CASE("a profile of version 1 is read whole, and written back the same", "[p
   CHECK(format_profile(profile) == version_1);
 }
 
+TEST_CASE("whatever profile is written can be read", "[profile]") {
+  Profile profile = parse_profile(version_1);
+  for (const char* const hardware : {"", "padded  "}) {
+    profile.hardware = hardware;
+    CHECK(parse_profile(format_profile(profile)).entries.size() == 3);
+  }
+  profile.entries[0].cost = {Seconds(0), Seconds(1e300)};
+  const CostModel cost = parse_profile(format_profile(profile)).entries[0].cost;
+  CHECK(cost.launch == Seconds(1e-12));
+  CHECK(cost.per_matrix == Seconds(1000));
+}
+
+TEST_CASE("a number beyond the limit is refused", "[profile]") {
+  Profile profile = parse_profile(version_1);
+  profile.entries[0].bytes = 1'000'000'000'000'001;
+  CHECK_THROWS_WITH(parse_profile(format_profile(profile)), says("a number is too large"));
+}
+
 TEST_CASE("a queue starts from the nearest entry of its operation and type", "[profile]") {
   CHECK(Start(version_1).warning.empty());
   CHECK(Start(version_1).nanoseconds() == std::array{7000LL, 3LL});
