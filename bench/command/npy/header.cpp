@@ -69,7 +69,11 @@ class LiteralReader {
 
   Shape shape() {
     Shape found;
-    sequence("(", ")", [&] { found.push_back(extent()); });
+    sequence("(", ")", [&] {
+      constexpr std::size_t numpy_max_rank = 64;
+      if (found.size() == numpy_max_rank) fail("its shape has more dimensions than NumPy allows");
+      found.push_back(extent());
+    });
     return found;
   }
 
@@ -117,8 +121,6 @@ Header parse_header(std::string_view text) {
   if (!dtype || !fortran_order || !shape) fail("it lacks descr, fortran_order or shape");
   // If the newline has moved, as after a transfer in text mode, then so has the data.
   if (!reader.at_end() || !text.ends_with('\n')) fail("it does not end where its length says");
-  constexpr std::size_t numpy_max_rank = 64;
-  if (shape->size() > numpy_max_rank) fail("its shape has more dimensions than NumPy allows");
   return {*dtype, *fortran_order, *shape};
 }
 
