@@ -16,6 +16,7 @@ option(SHOAL_ENABLE_COMMAND "The shoal command" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_EXAMPLES "The examples" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_INSTALL "Rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_ENABLE_TESTS "The tests" OFF)
+option(SHOAL_ENABLE_FUZZERS "libFuzzer targets for the parsers, with Clang" OFF)
 option(SHOAL_ENABLE_BENCHMARKS "shoal scorecard, with the peers that are found" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning in Shoal's own code" OFF)
 
