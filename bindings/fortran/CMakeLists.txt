@@ -18,3 +18,11 @@ set_target_properties(shoal_fortran PROPERTIES POSITION_INDEPENDENT_CODE ON
 file(MAKE_DIRECTORY "${modules}")
 target_include_directories(shoal_fortran PUBLIC $<BUILD_INTERFACE:${modules}>)
 target_link_libraries(shoal_fortran PUBLIC Shoal::c)
+
+shoal_public_library(shoal_fortran fortran)
+if(SHOAL_ENABLE_INSTALL)
+  # Beside the libraries, since a module is no more portable than they are.
+  set(installed_modules "${CMAKE_INSTALL_LIBDIR}/shoal/fortran")
+  install(DIRECTORY "${modules}/" DESTINATION "${installed_modules}")
+  target_include_directories(shoal_fortran INTERFACE $<INSTALL_INTERFACE:${installed_modules}>)
+endif()
