@@ -1,3 +1,36 @@
+find_package(nlohmann_json 3.9 QUIET)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  message(FATAL_ERROR "The shoal command needs nlohmann's JSON library. Install it "
+                      "(nlohmann-json3-dev on Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
+endif()
+
+# A part of the command, whose headers are included as "FOLDER/NAME".
+function(shoal_bench_library target)
+  add_library(${target} STATIC ${ARGN})
+  shoal_target_defaults(${target})
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/bench")
+endfunction()
+
+# The harness and the peers share loops among as many threads as Kokkos has.
+function(shoal_bench_threads target)
+  if(shoal_kokkos_has_OPENMP)
+    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX)
+  else()
+    target_compile_options(${target} PRIVATE -Wno-unknown-pragmas)
+  endif()
+endfunction()
+if(shoal_kokkos_has_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+endif()
+if(SHOAL_ENABLE_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+endif()
+
+add_subdirectory(harness)
+add_subdirectory(peers)
+add_subdirectory(results)
+add_subdirectory(measure)
+add_subdirectory(report)
 add_subdirectory(command)
 
 if(SHOAL_ENABLE_BENCHMARKS)

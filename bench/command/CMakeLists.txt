@@ -4,14 +4,15 @@ if(NOT TARGET CLI11::CLI11)
                       "Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
 endif()
 
-find_package(nlohmann_json 3.9 QUIET)
-if(NOT TARGET nlohmann_json::nlohmann_json)
-  message(FATAL_ERROR "The shoal command needs nlohmann's JSON library. Install it "
-                      "(nlohmann-json3-dev on Debian and Ubuntu), or pass -DSHOAL_ENABLE_COMMAND=OFF.")
-endif()
-
 # Everything that can do without Kokkos, and so without nvcc.
 add_library(shoal_command_host OBJECT
+  compare/cells.cpp
+  compare/compare.cpp
+  compare/diff.cpp
+  compare/report.cpp
+  compare/saved_run.cpp
+  compare/session.cpp
+  compare/user_files.cpp
   determinant.cpp
   einsum.cpp
   host_memory.cpp
@@ -38,15 +39,18 @@ target_link_libraries(shoal_command_host PRIVATE CLI11::CLI11 nlohmann_json::nlo
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
              SHOAL_ENABLE_BENCHMARKS=$<BOOL:${SHOAL_ENABLE_BENCHMARKS}>)
 # In a header, because nvcc_wrapper mangles a quoted definition.
-file(CONFIGURE OUTPUT kokkos_kernels_version.hpp
-     CONTENT "#define SHOAL_KOKKOS_KERNELS_VERSION \"${KokkosKernels_VERSION}\"\n")
+file(CONFIGURE OUTPUT build_facts.hpp CONTENT "\
+#define SHOAL_KOKKOS_KERNELS_VERSION \"${KokkosKernels_VERSION}\"
+#define SHOAL_COMPILER \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"
+#define SHOAL_BUILD_TYPE \"${CMAKE_BUILD_TYPE}\"
+")
 target_include_directories(shoal_command_host PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_executable(shoal_command $<TARGET_OBJECTS:shoal_command_host> calls.cpp runtime.cpp
                              traffic/service.cpp)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal
                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(shoal_command PRIVATE Shoal::shoal)
+target_link_libraries(shoal_command PRIVATE shoal_measure shoal_report Shoal::shoal)
 if(SHOAL_ENABLE_MPI)
   target_link_libraries(shoal_command_host PRIVATE MPI::MPI_CXX)
   target_link_libraries(shoal_command PRIVATE Shoal::mpi)

@@ -7,11 +7,11 @@
 
 #include <shoal/config.hpp>
 
+#include "build_facts.hpp"
 #include "command/backend_choice.hpp"
 #include "command/runtime.hpp"
 #include "command/scalar.hpp"
 #include "command/text.hpp"
-#include "kokkos_kernels_version.hpp"
 
 namespace shoal::command {
 namespace {

@@ -18,6 +18,7 @@
 #include <shoal/config.hpp>
 
 #include "command/backend_choice.hpp"
+#include "command/compare/commands.hpp"
 #include "command/failure.hpp"
 #include "command/info.hpp"
 #include "command/operation.hpp"
@@ -153,13 +154,88 @@ void add_tune(CLI::App& app) {
   command->callback([options] { run_tune(*options); });
 }
 
+/// Returns the options that only seeded inputs have.
+std::array<CLI::Option*, 2> add_session(CLI::App& command, SessionOptions& options) {
+  CLI::Option* const type =
+      command.add_option("--type", options.type, "f32, f64, c64 or c128 (default: f64)");
+  command.add_option("--layout", options.layout, "Shoal's: row, col or batch (default: row)")
+      ->type_name("L");
+  CLI::Option* const seed = command.add_option("--seed", options.seed, "Of the random inputs");
+  command.add_option("--only", options.only, "Besides Shoal, time only names that start so")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--json", options.json_path, "Save the run")->type_name("FILE");
+  return {type->type_name("T"), seed->type_name("S")->check(CLI::Range(0.0, 1e15).description(""))};
+}
+
+void add_compare(CLI::App& app, int& status, const std::string& command_line) {
+  const auto options = std::make_shared<CompareOptions>();
+  options->session.command_line = command_line;
+  CLI::App* command = app.add_subcommand("compare", "Time one operation on the CPU, GPU and peers");
+  command
+      ->add_option("OP", options->operation,
+                   "gemm, gemv, cholesky, spd_solve, lu, solve, inv, qr, eigh or svd")
+      ->type_name("")
+      ->required();
+  CLI::Option* const inputs =
+      command->add_option("INPUT", options->inputs, "Your own .npy files, as for shoal run");
+  inputs->type_name("");
+  command->add_option("--size", options->sizes, "N, MxN or MxNxK (default: 4 16 64)")
+      ->type_name("N")
+      ->delimiter(',')
+      ->excludes(inputs);
+  command->add_option("--batch", options->batches, "Batch counts (default: a large one)")
+      ->type_name("B")
+      ->delimiter(',')
+      ->excludes(inputs);
+  for (CLI::Option* const seeded : add_session(*command, options->session))
+    seeded->excludes(inputs);
+  command->add_option("--seconds", options->seconds, "How long to time each (default: 0.5)")
+      ->type_name("S");
+  command->footer("Example: shoal compare solve --size 8 32 --batch 1000 --json run.json");
+  command->callback([options, &status] { status = run_compare(*options); });
+}
+
+void add_report(CLI::App& app, int& status, const std::string& command_line) {
+  const auto options = std::make_shared<ReportOptions>();
+  options->session.command_line = command_line;
+  CLI::App* command = app.add_subcommand("report", "Measure this machine, and draw a web page");
+  command->add_flag("--quick", options->quick, "Take well under a minute, on smaller batches");
+  command->add_option("--op", options->operation, "The one to study closely (default: solve)")
+      ->type_name("OP");
+  add_session(*command, options->session);
+  const std::vector<CLI::Option*> for_measuring = command->get_options();
+  command->add_option("--out", options->path, "The page")->type_name("FILE.html")->required();
+  CLI::Option* const from =
+      command->add_option("--from", options->saved_runs, "Draw saved runs, and measure nothing");
+  from->type_name("RUN.json");
+  for (CLI::Option* const other : for_measuring) {
+    if (other != command->get_help_ptr()) from->excludes(other);
+  }
+  command->callback([options, &status] { status = run_report(*options); });
+}
+
+void add_diff(CLI::App& app, int& status) {
+  const auto options = std::make_shared<DiffOptions>();
+  CLI::App* command = app.add_subcommand("diff", "List what changed between two saved runs");
+  command->add_option("OLD", options->old_path, "A file from --json")->type_name("")->required();
+  command->add_option("NEW", options->new_path, "A later one")->type_name("")->required();
+  command
+      ->add_option("--threshold", options->threshold_percent,
+                   "The least change that counts (default: 15)")
+      ->type_name("PERCENT");
+  command->footer("Exit status: 0; 1 for a regression; 2 for bad input.");
+  command->callback([options, &status] { status = run_diff(*options); });
+}
+
 constexpr const char* scorecard_summary = "Time Shoal against its peers";
 constexpr const char* workloads_summary = "Time calls that the scorecard leaves out";
 
 #if SHOAL_ENABLE_BENCHMARKS
 
 void add_scorecard(CLI::App& app, int& status) {
-  const auto options = std::make_shared<scorecard::Options>();
+  const auto options = std::make_shared<bench::scorecard::Options>();
   CLI::App* command = app.add_subcommand("scorecard", scorecard_summary);
   add_tuned_backends(*command, options->backend);
   command->add_option("--op", options->ops, "Operations to time (default: all)")->type_name("OP");
@@ -172,7 +248,7 @@ void add_scorecard(CLI::App& app, int& status) {
       ->required();
   command->callback([options, &status] {
     const Runtime runtime;
-    status = scorecard::run(*options);
+    status = bench::scorecard::run(*options);
   });
 }
 
@@ -186,7 +262,7 @@ void add_workloads(CLI::App& app, int& status) {
   command->add_option("--csv", *csv_path, "A file for every figure")->type_name("FILE");
   command->callback([backend, sections, csv_path, &status] {
     const Runtime runtime;
-    status = scorecard::run_workloads(*backend, *sections, *csv_path);
+    status = bench::scorecard::run_workloads(*backend, *sections, *csv_path);
   });
 }
 
@@ -217,7 +293,11 @@ int parse_and_run(int argc, char** argv) {
 
   int status = exit_success;
   add_info(app);
-  add_run(app, status, join(std::span(argv, argc).subspan(1), " "));
+  const std::string command_line = join(std::span(argv, argc).subspan(1), " ");
+  add_run(app, status, command_line);
+  add_compare(app, status, command_line);
+  add_report(app, status, command_line);
+  add_diff(app, status);
   add_traffic(app, status);
   add_tune(app);
   add_scorecard(app, status);

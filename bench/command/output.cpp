@@ -48,12 +48,12 @@ fs::path directory_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-void check_directory(const fs::path& directory) {
+void check_directory(const fs::path& directory, std::string_view flag) {
   const std::vector<fs::path> missing = missing_directories(directory);
   const fs::path existing = missing.empty() ? directory : directory_of(missing.front());
   std::error_code ignored;
   if (!fs::is_directory(existing, ignored)) {
-    fail(existing, "it is not a directory, so --out cannot put results in it");
+    fail(existing, concat("it is not a directory, so ", flag, " cannot put results in it"));
   }
   if (access(existing.c_str(), W_OK | X_OK) != 0) {
     fail(existing, "cannot write there: " + last_system_error());
@@ -149,7 +149,7 @@ class Transaction {
 
 void check_destination(const fs::path& directory, const Operation& operation) {
   if (directory.empty()) throw Failure("--out needs the name of a directory");
-  check_directory(directory);
+  check_directory(directory, "--out");
   std::error_code ignored;
   for (const Parameter& parameter : operation.results()) {
     const fs::path path = directory / file_name(parameter);
@@ -173,12 +173,12 @@ std::vector<fs::path> write_results(const fs::path& directory, const Job& job) {
   return written;
 }
 
-void check_destination(const fs::path& file) {
-  if (!file.has_filename()) throw Failure("--out needs the name of a file");
-  check_directory(directory_of(file));
+void check_destination(const fs::path& file, std::string_view flag) {
+  if (!file.has_filename()) throw Failure(concat(flag, " needs the name of a file"));
+  check_directory(directory_of(file), flag);
   std::error_code ignored;
   if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) {
-    fail(file, "it is not a regular file, so --out cannot replace it");
+    fail(file, concat("it is not a regular file, so ", flag, " cannot replace it"));
   }
 }
 

@@ -17,8 +17,8 @@ void check_destination(const std::filesystem::path& directory, const Operation& 
 std::vector<std::filesystem::path> write_results(const std::filesystem::path& directory,
                                                  const Job& job);
 
-/// The same two for one file of text.
-void check_destination(const std::filesystem::path& file);
+/// The same two for one file of text, which this flag names.
+void check_destination(const std::filesystem::path& file, std::string_view flag);
 void write_file(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace shoal::command

@@ -3,7 +3,7 @@ find_package(benchmark 1.6.1 QUIET)  # The scorecard says what to do if it is mi
 add_executable(shoal_fusion attention.cpp einsum.cpp main.cpp map.cpp products.cpp runtime.cpp
                             softmax.cpp)
 if(SHOAL_ENABLE_CUDA)
-  target_sources(shoal_fusion PRIVATE ../scorecard/empty_kernel.cpp)
+  target_sources(shoal_fusion PRIVATE ../harness/gpu_probes.cpp)
 endif()
 shoal_target_defaults(shoal_fusion)
 target_include_directories(shoal_fusion PRIVATE "${PROJECT_SOURCE_DIR}/bench")

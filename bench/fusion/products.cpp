@@ -3,7 +3,7 @@
 #include "fusion/suite.hpp"
 
 #if SHOAL_ENABLE_CUDA
-#include "scorecard/empty_kernel.hpp"
+#include "harness/gpu_probes.hpp"
 #endif
 
 namespace shoal::fusion {
@@ -69,8 +69,7 @@ void add_product_benchmarks() {
   constexpr int small_trials = 1000;
 #if SHOAL_ENABLE_CUDA
   add_benchmark("empty_kernel", small_trials, [](benchmark::State& state) {
-    time_calls(state, 0,
-               [stream = Exec().cuda_stream()] { scorecard::launch_empty_kernel(stream); });
+    time_calls(state, 0, [stream = Exec().cuda_stream()] { bench::launch_empty_kernel(stream); });
   });
 #endif
   for (const Index count : {Index{32}, large / 2 / 32 / 64}) {

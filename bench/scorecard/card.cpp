@@ -8,7 +8,7 @@
 #include "scorecard/heading.hpp"
 #include "scorecard/table.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 void print_heading(std::ostream& out, const Device& device, const Peers& peers,
@@ -60,4 +60,4 @@ bool run_card(Device& device, const Field& field, const std::vector<Cell>& cells
   return passed;
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

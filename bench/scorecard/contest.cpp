@@ -5,10 +5,10 @@
 #include <limits>
 #include <utility>
 
+#include "harness/workload.hpp"
 #include "scorecard/timing.hpp"
-#include "scorecard/workload.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 // How far a variant may trail before it is cut short: behind the best peer, and behind another
@@ -90,8 +90,9 @@ class Contest {
 
   Outcome measure_and_check(const Contender& contender, const Variant& variant) {
     const auto shoal = fastest(result_.ours, field_.shoal.name, layout_name(variant));
-    if (shoal && variant.repeats_shoal &&
-        variant.repeats_shoal(workload_.arrange(variant, result_.cell.count))) {
+    if (shoal && variant.usual_kernel &&
+        variant.usual_kernel(workload_.arrange(variant, result_.cell.count)).backend ==
+            Backend::portable) {
       return {shoal->ns_per_matrix};
     }
     Outcome outcome = device_.backend() == Backend::openmp ? measure_on_cpu(contender, variant)
@@ -196,4 +197,4 @@ std::optional<Timing> fastest(const std::vector<Timing>& timings, const std::str
   return best;
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "scorecard/device.hpp"
+#include "harness/device.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// A variant whose results passed their check.
 struct Timing {
@@ -32,4 +32,4 @@ CellResult run_contest(Device& device, const Field& field, const Cell& cell);
 std::optional<Timing> fastest(const std::vector<Timing>& timings, const std::string& contender = "",
                               std::string_view layout = "");
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -4,7 +4,7 @@
 
 #include "scorecard/figures.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr int column_width = 15;
@@ -40,4 +40,4 @@ void CopyTable::finish() {
   if (!percentages_.empty()) out_ << "  Worst: " << figure(std::ranges::min(percentages_)) << "%\n";
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -6,7 +6,7 @@
 
 #include "scorecard/floor.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// The table for `copy`, which has no peer but the plain copy of bytes.
 class CopyTable {
@@ -23,4 +23,4 @@ class CopyTable {
   std::vector<double> percentages_;
 };
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "scorecard/operation.hpp"
+#include "harness/operation.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 namespace fs = std::filesystem;
 
@@ -53,4 +53,4 @@ void CsvFile::append_row(const std::string& row) {
   throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -6,7 +6,7 @@
 
 #include "scorecard/contest.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// Rows gather in PATH.partial, which replaces PATH only when the run has succeeded. So a run that
 /// fails or is interrupted leaves an old file alone, and still keeps what it measured.
@@ -28,4 +28,4 @@ class CsvFile {
   std::ofstream file_;
 };
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -1,24 +1,15 @@
 // How the tables write their entries.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <iomanip>
 #include <optional>
-#include <sstream>
+#include <ostream>
 #include <string>
 
 #include "scorecard/contest.hpp"
+#include "wording.hpp"
 
-namespace shoal::scorecard {
-
-/// At least three significant digits, without an exponent.
-inline std::string figure(double value) {
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4);
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
-}
+namespace shoal::bench::scorecard {
 
 inline std::string time_of(const std::optional<Timing>& timing) {
   return timing ? figure(timing->ns_per_matrix) : "-";
@@ -44,4 +35,4 @@ inline void print_failures(std::ostream& out, const CellResult& result) {
   for (const std::string& failure : result.failures) out << "    FAILED " << failure << '\n';
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -1,14 +1,13 @@
 #include "scorecard/floor.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "harness/workload.hpp"
 #include "scorecard/figures.hpp"
 #include "scorecard/grid.hpp"
 #include "scorecard/timing.hpp"
-#include "scorecard/workload.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 double copy_bandwidth(Device& device) {
@@ -24,22 +23,18 @@ bool is_blas(const Contender& peer) {
   return peer.name == "cublas" || peer.name == "openblas" || peer.name == "mkl";
 }
 
-double multiply_adds(const Cell& cell) {
-  return operation(cell.op).multiply_adds_per_cube * std::pow(cell.n, 3);
-}
-
 Cell large_gemm(Backend backend, Type type) {
   const int n = backend == Backend::cuda ? 4096 : 256;
   return {Op::gemm, type, n, entries_per_batch(backend) / n / n};
 }
 
-/// In multiply-adds per second.
+/// In flops per second.
 double rate_of(Device& device, const Variant& variant, const Cell& cell) {
   constexpr double steady_seconds = 0.05;  // A run this long needs no repeating.
   Workload workload(device, cell);
   const TimedCall call = variant.prepare(workload.arrange(variant, cell.count));
   const auto run = [&] { return device.time(call); };
-  return multiply_adds(cell) * static_cast<double>(cell.count) /
+  return flops_of(cell) * static_cast<double>(cell.count) /
          median_seconds("large gemm", run, {.two_runs = steady_seconds});
 }
 
@@ -48,12 +43,11 @@ double rate_of(Device& device, const Variant& variant, const Cell& cell) {
 Rates measure_rates(Device& device, const Peers& peers, const std::vector<Cell>& cells) {
   Rates rates{copy_bandwidth(device)};
   for (const Cell& cell : cells) {
-    if (multiply_adds(cell) == 0 || rates.multiply_adds_per_second.contains(cell.type)) continue;
+    if (flops_of(cell) == 0 || rates.flops_per_second.contains(cell.type)) continue;
     const Cell large = large_gemm(device.backend(), cell.type);
     for (const Contender& peer : peers.loaded) {
       if (!is_blas(peer) || peer.variants(large).empty()) continue;
-      rates.multiply_adds_per_second[cell.type] =
-          rate_of(device, peer.variants(large).front(), large);
+      rates.flops_per_second[cell.type] = rate_of(device, peer.variants(large).front(), large);
       break;
     }
   }
@@ -61,20 +55,19 @@ Rates measure_rates(Device& device, const Peers& peers, const std::vector<Cell>&
 }
 
 std::string describe_arithmetic(const Rates& rates) {
-  if (rates.multiply_adds_per_second.empty()) return "not measured, so the floor counts only bytes";
+  if (rates.flops_per_second.empty()) return "not measured, so the floor counts only bytes";
   std::string text = "TFLOP/s:";
-  for (const auto& [type, rate] : rates.multiply_adds_per_second) {
-    const int flops = type == Type::c64 || type == Type::c128 ? 8 : 2;
-    text.append(" ").append(to_string(type)).append(" ").append(figure(1e-12 * flops * rate));
+  for (const auto& [type, rate] : rates.flops_per_second) {
+    text.append(" ").append(to_string(type)).append(" ").append(figure(1e-12 * rate));
   }
   return text;
 }
 
 double floor_of(const CellResult& result, const Rates& rates) {
   const double moving = static_cast<double>(result.traffic) / rates.bytes_per_second;
-  const auto rate = rates.multiply_adds_per_second.find(result.cell.type);
-  if (rate == rates.multiply_adds_per_second.end()) return 1e9 * moving;
-  return 1e9 * std::max(moving, multiply_adds(result.cell) / rate->second);
+  const auto rate = rates.flops_per_second.find(result.cell.type);
+  if (rate == rates.flops_per_second.end()) return 1e9 * moving;
+  return 1e9 * std::max(moving, flops_of(result.cell) / rate->second);
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

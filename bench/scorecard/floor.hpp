@@ -7,13 +7,13 @@
 
 #include "scorecard/contest.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 struct Rates {
   /// Read plus written, in a plain copy.
   double bytes_per_second;
   /// In a large gemm. Empty if no peer has one.
-  std::map<Type, double> multiply_adds_per_second = {};
+  std::map<Type, double> flops_per_second = {};
 };
 
 /// Measures a copy, and a large gemm in each of the cells' types.
@@ -26,4 +26,4 @@ std::string describe_arithmetic(const Rates& rates);
 /// takes longer.
 double floor_of(const CellResult& result, const Rates& rates);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

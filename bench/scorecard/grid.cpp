@@ -4,10 +4,10 @@
 #include <set>
 #include <string>
 
-#include "scorecard/operation.hpp"
-#include "scorecard/select.hpp"
+#include "harness/operation.hpp"
+#include "harness/select.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr std::array main_sizes{4, 8, 16, 32, 64, 128};
@@ -52,10 +52,8 @@ Cell make_cell(Backend backend, Op op, Type type, int n) {
 std::vector<Cell> select_cells(Backend backend, const Options& options) {
   const std::vector<Operation> chosen_operations = select_operations(options.ops);
 
-  std::vector<Type> built_types{Type::f32, Type::f64, Type::c64, Type::c128};
-  std::erase_if(built_types, [](Type type) { return !is_enabled(type); });
   const std::vector<Type> types = select(
-      built_types, [](Type type) { return to_string(type); }, options.types,
+      built_types(), [](Type type) { return to_string(type); }, options.types,
       "the scorecard has no type");
 
   const std::set<int> sizes(options.sizes.begin(), options.sizes.end());
@@ -85,4 +83,4 @@ Index entries_per_batch(Backend backend) {
 
 bool is_in_main_grid(const Cell& cell) { return cell.type != Type::c128 && is_main_size(cell.n); }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

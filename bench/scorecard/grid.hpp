@@ -4,10 +4,10 @@
 
 #include <shoal/core/kernel.hpp>
 
-#include "scorecard/cell.hpp"
+#include "harness/cell.hpp"
 #include "scorecard/scorecard.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// The cells that the options ask for, by operation, then type, then size. Sizes that are asked for
 /// need not be the grid's. Throws std::invalid_argument for a name or size that cannot be timed.
@@ -19,4 +19,4 @@ Index entries_per_batch(Backend backend);
 /// Whether the cell counts towards its operation's mean speed-up.
 bool is_in_main_grid(const Cell& cell);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -5,9 +5,9 @@
 #include <ostream>
 #include <string>
 
-#include "scorecard/device.hpp"
+#include "harness/device.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 inline void print_fact(std::ostream& out, std::string_view label, const std::string& text) {
   out << std::left << std::setw(15) << label << std::right << text << '\n';
@@ -21,4 +21,4 @@ inline void print_participants(std::ostream& out, const Device& device, const Pe
   for (const std::string& peer : peers.missing) print_fact(out, "Missing peer", peer);
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

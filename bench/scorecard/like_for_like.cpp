@@ -2,10 +2,10 @@
 
 #include <iomanip>
 
+#include "peers/peers.hpp"
 #include "scorecard/figures.hpp"
-#include "scorecard/peers/peers.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr int comparison_width = 30;
@@ -58,4 +58,4 @@ void print_like_for_like(std::ostream& out, const Field& field,
   });
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -5,13 +5,14 @@
 
 #include <shoal/config.hpp>
 
+#include "harness/only.hpp"
+#include "harness/shoal_calls.hpp"
+#include "peers/peers.hpp"
 #include "scorecard/card.hpp"
 #include "scorecard/grid.hpp"
-#include "scorecard/only.hpp"
-#include "scorecard/peers/peers.hpp"
-#include "scorecard/shoal_calls.hpp"
+#include "scorecard/shoal_in_kernel.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 Backend choose_backend(const std::string& name) {
   if (name != "auto" && name != "openmp" && name != "cuda") {
@@ -26,7 +27,7 @@ Backend choose_backend(const std::string& name) {
 int run(const Options& options) {
   const Backend backend = choose_backend(options.backend);
   const std::vector<Cell> cells = select_cells(backend, options);
-  Field field{shoal_contender(backend), portable_contender(backend), {}};
+  Field field{shoal_contender(backend), portable_and_in_kernel(backend), {}};
   std::vector<std::string> names = peer_names(backend);
   names.insert(names.begin(), {field.shoal.name, field.portable.name});
   require_known(options.only, names);
@@ -37,4 +38,4 @@ int run(const Options& options) {
   return run_card(*device, narrowed(field, options.only), cells, csv, std::cout) ? 0 : 1;
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -6,7 +6,7 @@
 
 #include <shoal/core/kernel.hpp>
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// An empty list stands for all that the grid has. `copy` is timed only if it is named.
 struct Options {
@@ -27,4 +27,4 @@ Backend choose_backend(const std::string& name);
 /// anything, if an option is bad or the file cannot be written.
 int run(const Options& options);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -1,9 +1,11 @@
+#include "scorecard/shoal_in_kernel.hpp"
+
 #include <shoal/team.hpp>
 
-#include "scorecard/per_matrix.hpp"
-#include "scorecard/shoal_calls.hpp"
+#include "harness/per_matrix.hpp"
+#include "harness/shoal_calls.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace detail {
 
 template <class S>
@@ -18,17 +20,27 @@ struct SerialSolve {
   int* info;
 };
 
-}  // namespace detail
-
 Variants in_kernel_variants(Backend backend, const Cell& cell) {
   constexpr int largest_order = 8;
   if (backend != kernel_backend || cell.op != Op::solve || cell.n > largest_order) return {};
   Variant variant = with_scalar(cell.type, [](auto zero) {
     using S = Storage<KernelSpace, KokkosScalar<decltype(zero)>, Layout::batch>;
-    return per_thread<S, detail::SerialSolve<S>>("");
+    return per_thread<S, SerialSolve<S>>("");
   });
   variant.in_kernel = true;
   return {variant};
 }
 
-}  // namespace shoal::scorecard
+}  // namespace detail
+
+Contender portable_and_in_kernel(Backend backend) {
+  Contender contender = portable_contender(backend);
+  contender.variants = [backend, batched = contender.variants](const Cell& cell) {
+    Variants variants = batched(cell);
+    append(variants, detail::in_kernel_variants(backend, cell));
+    return variants;
+  };
+  return contender;
+}
+
+}  // namespace shoal::bench::scorecard

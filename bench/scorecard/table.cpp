@@ -5,12 +5,12 @@
 #include <iomanip>
 #include <utility>
 
+#include "harness/operation.hpp"
 #include "scorecard/figures.hpp"
 #include "scorecard/grid.hpp"
 #include "scorecard/like_for_like.hpp"
-#include "scorecard/operation.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr int wide = 9;
@@ -88,4 +88,4 @@ void Table::print_summary() {
   out_ << '\n';
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

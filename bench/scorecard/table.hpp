@@ -6,7 +6,7 @@
 
 #include "scorecard/floor.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// Prints one operation's results for people, a row as each cell finishes.
 class Table {
@@ -29,4 +29,4 @@ class Table {
   std::vector<double> speed_ups_;
 };
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -6,7 +6,7 @@
 #include <exception>
 #include <vector>
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr int timed_runs = 5;
@@ -80,4 +80,4 @@ std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs) {
   return medians;
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

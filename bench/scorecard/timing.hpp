@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// Refreshes its inputs, does the work once, and returns the seconds that the work alone took.
 using TimedRun = std::function<double()>;
@@ -25,4 +25,4 @@ double median_seconds(const std::string& name, const TimedRun& run, const Patien
 /// the machine's speed meets them all alike.
 std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

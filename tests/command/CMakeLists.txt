@@ -18,10 +18,14 @@ if(NOT SHOAL_PYTHON)
   shoal_find_python_with_numpy()
 endif()
 
-foreach(topic bad_input einsum formats fusion general operations output pieces traffic usage)
+foreach(topic bad_input compare einsum formats fusion general operations output pieces report
+              saved_runs traffic usage)
   add_test(NAME command_${topic} COMMAND "${SHOAL_PYTHON}" -B -m unittest test_${topic}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(command_${topic} PROPERTIES
                        ENVIRONMENT "SHOAL_COMMAND=$<TARGET_FILE:shoal_command>")
 endforeach()
 set_property(TEST command_pieces APPEND PROPERTY ENVIRONMENT ${shoal_mpi_environment})
+# Its batches are too large for a build that is not optimised.
+set_property(TEST command_report PROPERTY LABELS build)
+set_property(TEST command_compare APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

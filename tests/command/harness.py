@@ -18,7 +18,7 @@ COMMAND = os.path.abspath(os.environ["SHOAL_COMMAND"])
 SCALARS = {"f32": np.float32, "f64": np.float64, "c64": np.complex64, "c128": np.complex128}
 
 
-def shoal(*arguments, cwd=None, env=None, limits=None):
+def shoal(*arguments, cwd=None, env=None, limits=None, timeout=120):
     """`limits` maps resources such as RLIMIT_AS to their values."""
 
     def apply_limits():
@@ -32,7 +32,7 @@ def shoal(*arguments, cwd=None, env=None, limits=None):
         preexec_fn=apply_limits if limits else None,
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=timeout,
         check=False,
     )
 

@@ -3,8 +3,8 @@
 #include <shoal/config.hpp>
 #include <shoal/core/kernel.hpp>
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 inline constexpr Backend tested_backend = SHOAL_ENABLE_CUDA == 1 ? Backend::cuda : Backend::openmp;
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -1,12 +1,12 @@
 // Results that are nearly right, or right in all but one respect, must still fail their check.
-#include "scorecard/residuals.hpp"
+#include "harness/residuals.hpp"
 
 #include <numbers>
 
-#include "scorecard/spectrum.hpp"
+#include "harness/spectrum.hpp"
 #include "support/catch.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr double tolerance = 1e-14;
@@ -85,4 +85,4 @@ TEST_CASE("Least squares must minimise in every column, and give the rank if it 
 }
 
 }  // namespace
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

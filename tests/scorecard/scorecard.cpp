@@ -10,18 +10,19 @@
 #include <sstream>
 
 #include "backend.hpp"
+#include "harness/only.hpp"
+#include "harness/operation.hpp"
+#include "harness/shoal_calls.hpp"
+#include "peers/peers.hpp"
+#include "peers/shared_library.hpp"
 #include "scorecard/card.hpp"
 #include "scorecard/floor.hpp"
 #include "scorecard/grid.hpp"
-#include "scorecard/only.hpp"
-#include "scorecard/operation.hpp"
-#include "scorecard/peers/peers.hpp"
-#include "scorecard/peers/shared_library.hpp"
-#include "scorecard/shoal_calls.hpp"
+#include "scorecard/shoal_in_kernel.hpp"
 #include "scorecard/timing.hpp"
 #include "support/catch.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,7 +107,7 @@ struct Card {
       fs::temp_directory_path() / ("shoal-scorecard-" + std::to_string(std::random_device()()));
   fs::path path = folder / "card.csv";
   std::unique_ptr<Device> device = make_device(tested_backend);
-  Field field{shoal_contender(tested_backend), portable_contender(tested_backend), {}};
+  Field field{shoal_contender(tested_backend), portable_and_in_kernel(tested_backend), {}};
   std::ostringstream report;
 };
 
@@ -185,7 +186,9 @@ TEST_CASE_METHOD(Card, "A kernel that is both Shoal's and the portable one is ti
     was_timed = true;
     return prepare(operands);
   };
-  portable.repeats_shoal = [=](const Operands& /*operands*/) { return same_kernel; };
+  portable.usual_kernel = [=](const Operands& /*operands*/) {
+    return Kernel{same_kernel ? Backend::portable : tested_backend};
+  };
   field.portable.variants = [&](const Cell& /*cell*/) { return Variants{portable}; };
   REQUIRE(run_cells({cell}));
   CHECK(was_timed != same_kernel);
@@ -363,4 +366,4 @@ TEST_CASE("A peer's library must load, and must itself define what is asked of i
 }
 
 }  // namespace
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

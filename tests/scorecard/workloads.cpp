@@ -10,13 +10,13 @@
 #include <sstream>
 
 #include "backend.hpp"
-#include "scorecard/peers/peers.hpp"
-#include "scorecard/shoal_calls.hpp"
-#include "scorecard/workload.hpp"
+#include "harness/shoal_calls.hpp"
+#include "harness/workload.hpp"
+#include "peers/peers.hpp"
 #include "scorecard/workloads/report.hpp"
 #include "support/catch.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 using test::says;
@@ -161,4 +161,4 @@ TEST_CASE("Percentiles are by nearest rank") {
 }
 
 }  // namespace
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -83,7 +83,7 @@ detail::Profile measure_all(const BackendChoice& backend, const std::vector<Requ
 void run_tune(const TuneOptions& options) {
   const std::vector<RequestKind> kinds = kinds_to_time(options.operations);
   const BackendChoice& backend = find_backend(options.backend);
-  check_destination(options.path);
+  check_destination(options.path, "--out");
   const detail::Profile profile = measure_all(backend, kinds);
   write_file(options.path, detail::format_profile(profile));
 

@@ -4,9 +4,9 @@
 #include <exception>
 #include <utility>
 
-#include "scorecard/workload.hpp"
+#include "harness/workload.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 struct Runner {
@@ -139,4 +139,4 @@ RaceResult run_race(Device& device, const Contender& shoal, const Peers& peers, 
   return Race(device, cell, rules).run(shoal, peers);
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

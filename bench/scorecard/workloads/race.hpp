@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "scorecard/device.hpp"
+#include "harness/device.hpp"
 #include "statistics.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 struct Rules {
   int warm_ups;
@@ -39,4 +39,4 @@ struct RaceResult {
 RaceResult run_race(Device& device, const Contender& shoal, const Peers& peers, const Cell& cell,
                     const Rules& rules);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

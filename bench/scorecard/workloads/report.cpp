@@ -6,9 +6,9 @@
 #include <map>
 #include <sstream>
 
-#include "scorecard/operation.hpp"
+#include "harness/operation.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 constexpr int cell_width = 42;
@@ -123,4 +123,4 @@ void append_rows(CsvFile& csv, const Section& section, const RaceResult& result)
   for (const Finisher& rival : result.rivals) append_finisher(rival);
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

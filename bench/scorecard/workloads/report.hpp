@@ -7,7 +7,7 @@
 #include "scorecard/csv_file.hpp"
 #include "scorecard/workloads/sections.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 inline constexpr const char* workloads_csv_header =
     "section,op,type,batch,rows,n,columns,impl,median_us,p95_us,p99_us,deviation_us";
@@ -17,4 +17,4 @@ void print_section(std::ostream& out, const Section& section,
 
 void append_rows(CsvFile& csv, const Section& section, const RaceResult& result);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -1,9 +1,9 @@
 #include "scorecard/workloads/sections.hpp"
 
+#include "harness/select.hpp"
 #include "scorecard/grid.hpp"
-#include "scorecard/select.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 /// Long enough that starting and stopping the clock hardly counts, and too short to fill the queue.
@@ -171,4 +171,4 @@ std::vector<Section> workload_sections(Backend backend, const std::vector<std::s
       [](const Section& section) { return section.name; }, names, "this backend has no section");
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

@@ -6,7 +6,7 @@
 
 #include "scorecard/workloads/race.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 struct Section {
   std::string name;  ///< For `--section` and the CSV file.
@@ -20,4 +20,4 @@ struct Section {
 /// Those that are named, or all if none is. Throws on a name that the backend lacks.
 std::vector<Section> workload_sections(Backend backend, const std::vector<std::string>& names = {});
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

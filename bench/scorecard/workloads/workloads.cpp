@@ -4,13 +4,13 @@
 #include <memory>
 #include <stdexcept>
 
+#include "harness/shoal_calls.hpp"
+#include "peers/peers.hpp"
 #include "scorecard/heading.hpp"
-#include "scorecard/peers/peers.hpp"
 #include "scorecard/scorecard.hpp"
-#include "scorecard/shoal_calls.hpp"
 #include "scorecard/workloads/report.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 namespace {
 
 void require_suitable_build() {
@@ -63,4 +63,4 @@ bool run_sections(Device& device, const Contender& shoal, const Peers& peers,
   return passed;
 }
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

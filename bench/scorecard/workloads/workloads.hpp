@@ -8,7 +8,7 @@
 #include "scorecard/csv_file.hpp"
 #include "scorecard/workloads/sections.hpp"
 
-namespace shoal::scorecard {
+namespace shoal::bench::scorecard {
 
 /// Prints the tables, and writes the CSV file if it has a name. Kokkos must be initialised.
 ///
@@ -21,4 +21,4 @@ int run_workloads(const std::string& backend_name, const std::vector<std::string
 bool run_sections(Device& device, const Contender& shoal, const Peers& peers,
                   const std::vector<Section>& sections, CsvFile* csv, std::ostream& out);
 
-}  // namespace shoal::scorecard
+}  // namespace shoal::bench::scorecard

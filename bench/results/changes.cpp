@@ -1,0 +1,131 @@
+#include "results/changes.hpp"
+
+#include <tuple>
+
+#include "results/speed_up.hpp"
+#include "wording.hpp"
+
+namespace shoal::bench {
+namespace {
+
+/// A run has hundreds of measurements, and any one false alarm fails it.
+constexpr double confidence_percent = 99;
+
+/// Other programs can only slow a round down, so the best one says most about the code.
+double best_round(const Rounds& rounds) {
+  double best = INFINITY;
+  for (const std::vector<double>& round : rounds) best = std::min(best, percentile(round, 50));
+  return best;
+}
+
+/// How many times as fast the same hardware ran probes that owe nothing to Shoal's code: the least
+/// and the most, with 1 among them.
+std::pair<double, double> drift_of(const Processor& before, const Processor& after) {
+  std::vector<double> ratios{1};
+  if (before.hardware != after.hardware) return {1, 1};
+  if (!before.bandwidths.empty() && !after.bandwidths.empty()) {
+    ratios.push_back(after.bandwidths.back().bytes_per_second /
+                     before.bandwidths.back().bytes_per_second);
+  }
+  for (const auto& [type, rate] : before.flops_per_second) {
+    if (after.flops_per_second.contains(type)) {
+      ratios.push_back(after.flops_per_second.at(type) / rate);
+    }
+  }
+  return {std::ranges::min(ratios), std::ranges::max(ratios)};
+}
+
+class Comparison {
+ public:
+  Comparison(const Run& before, const Run& after, double threshold)
+      : before_(before), after_(after), threshold_(threshold) {}
+
+  Changes find() {
+    for (const Processor& processor : after_.processors) compare_hardware(processor);
+    for (const auto& caveat : before_.caveats()) found_.warnings.push_back("the old run " + caveat);
+    for (const auto& caveat : after_.caveats()) found_.warnings.push_back("the new run " + caveat);
+
+    std::map<Key, const Measurement*> earlier;
+    for (const Measurement& measured : before_.measurements) earlier[key_of(measured)] = &measured;
+    for (const Measurement& measured : after_.measurements) {
+      const auto match = earlier.find(key_of(measured));
+      if (match == earlier.end()) continue;
+      ++found_.common;
+      compare(*match->second, measured);
+    }
+    warn_of("only in the old run", std::ssize(before_.measurements) - found_.common);
+    warn_of("only in the new run", std::ssize(after_.measurements) - found_.common);
+    warn_of("with too few rounds to tell", undecided_);
+    return found_;
+  }
+
+ private:
+  using Key = std::tuple<Case, std::string, std::string>;
+
+  static Key key_of(const Measurement& measured) {
+    return {measured.what, measured.device, measured.impl};
+  }
+
+  void warn_of(std::string_view which, std::int64_t count) {
+    if (count == 0) return;
+    found_.warnings.push_back(
+        concat(format_count(count, "measurement", "measurements"), " ", which));
+  }
+
+  void compare_hardware(const Processor& now) {
+    const Processor* const then = before_.processor(now.name);
+    if (then == nullptr) return;
+    if (then->hardware != now.hardware) {
+      found_.warnings.push_back(
+          concat("the hardware differs: ", then->hardware, " before, and ", now.hardware, " now"));
+    }
+    const auto [slowest, fastest] = drift_of(*then, now);
+    if (std::max(1 / slowest, fastest) > 1 + threshold_ / 2) {
+      found_.warnings.push_back(concat("the ", now.name, " itself ran ", figure(slowest), " to ",
+                                       figure(fastest),
+                                       " times as fast as before, which counts as noise"));
+    }
+  }
+
+  void compare(const Measurement& then, const Measurement& now) {
+    const auto add = [&](const std::string& verdict, bool is_worse) {
+      found_.changes.push_back({concat(describe(now.what), ": ", now.impl, " on the ", now.device),
+                                verdict, is_worse && now.is_ours()});
+    };
+    if (then.failure.empty() && !now.failure.empty()) add("now fails: " + now.failure, true);
+    if (!then.failure.empty() && now.was_timed()) add("no longer fails", false);
+    if (!then.was_timed() || !now.was_timed()) return;
+    if (then.fast_path != now.fast_path) {
+      add(now.fast_path ? "gained a fast path" : "lost its fast path", then.fast_path);
+    }
+
+    const auto [slowest, fastest] =
+        drift_of(*before_.processor(then.device), *after_.processor(now.device));
+    const double by_median = median_of(then.seconds) / median_of(now.seconds);
+    const double by_best = best_round(then.seconds) / best_round(now.seconds);
+    const bool seems_slower = std::max(by_median, by_best) < slowest / (1 + threshold_);
+    const bool seems_faster = std::min(by_median, by_best) > fastest * (1 + threshold_);
+    if (!seems_slower && !seems_faster) return;
+
+    const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_percent);
+    if (!gain.has_enough_rounds) ++undecided_;
+    if (!gain.is_gain() && !gain.is_loss()) return;
+    add(concat(with_prefix(median_of(then.seconds), "s"), " to ",
+               with_prefix(median_of(now.seconds), "s"), ", a speed-up of ", describe(gain)),
+        gain.is_loss());
+  }
+
+  const Run& before_;
+  const Run& after_;
+  double threshold_;
+  Changes found_;
+  std::int64_t undecided_ = 0;
+};
+
+}  // namespace
+
+Changes find_changes(const Run& before, const Run& after, double threshold) {
+  return Comparison(before, after, threshold).find();
+}
+
+}  // namespace shoal::bench
