@@ -32,3 +32,16 @@ shoal_fuzzer(einsum core/checks.cpp core/einsum.cpp core/einsum/expression.cpp
              core/einsum/lowering.cpp core/einsum/order.cpp core/einsum/plan.cpp
              core/numbered_operands.cpp core/overlap.cpp)
 shoal_fuzzer(profile runtime/batcher/profile.cpp)
+
+if(SHOAL_ENABLE_COMMAND)
+  find_package(nlohmann_json REQUIRED)
+  set(saved_run_sources "")
+  foreach(part results report)
+    get_target_property(sources shoal_${part} SOURCES)
+    list(TRANSFORM sources PREPEND bench/${part}/)
+    list(APPEND saved_run_sources ${sources})
+  endforeach()
+  shoal_fuzzer(saved_run ${saved_run_sources})
+  target_link_libraries(shoal_fuzz_saved_run PRIVATE nlohmann_json::nlohmann_json)
+  set_target_properties(shoal_fuzz_saved_run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
