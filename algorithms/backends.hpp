@@ -19,7 +19,7 @@ namespace shoal::detail {
 #if SHOAL_ENABLE_CUDA
 inline cuda::Queue queue_for(const Launch<Kokkos::Cuda>& launch) {
   return {launch.space.cuda_stream(), launch.space.cuda_device(), launch.choose_only,
-          launch.max_shared_bytes};
+          launch.max_shared_bytes, /*finds_wave=*/launch.choose_only};
 }
 #endif
 

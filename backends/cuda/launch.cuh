@@ -67,6 +67,7 @@ std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kerne
                              const KernelShape& shape, Grid grid, const Plan& plan) {
   if (!fits(queue, label, shape)) return std::nullopt;
   Kernel chosen{Backend::cuda, shape.name, shape.tile};
+  if (queue.choose_only && !queue.finds_wave) return chosen;
 
   const CudaDeviceScope device(queue.device, label);
   if (shape.all_bytes() > default_shared_bytes) {

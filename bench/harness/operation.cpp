@@ -66,7 +66,8 @@ const Operation& operation(Op op) { return *std::ranges::find(operations(), op, 
 
 double flops_of(const Cell& cell) {
   const double m = cell.rows, n = cell.n, k = cell.columns;
-  const double cube = n * n * n;
+  // A shared matrix is factored once.
+  const double cube = n * n * n / static_cast<double>(cell.shared_matrix ? cell.count : 1);
   const std::map<Op, double> multiply_adds{{Op::gemm, m * n * k},
                                            {Op::gemv, m * n},
                                            {Op::cholesky, cube / 6},

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "wording.hpp"
+
 namespace shoal::bench {
 namespace {
 
@@ -164,8 +166,25 @@ std::function<void()> Workload::refresher() const {
   };
 }
 
+void Workload::require_none_flagged() {
+  const Operand& info = working_.back();
+  std::vector<std::byte>& bytes = samples_after_.back();
+  device_.fetch_samples(info, info.count, bytes);
+  const auto flagged =
+      std::ranges::find_if(bytes, [](std::byte byte) { return byte != std::byte{0}; });
+  if (flagged == bytes.end()) return;
+  const std::size_t member = (flagged - bytes.begin()) / sizeof(int);
+  int verdict = 0;
+  std::memcpy(&verdict, &bytes[member * sizeof(int)], sizeof(int));
+  throw std::runtime_error(concat("matrix ", member, " is flagged, with info ", verdict));
+}
+
 double Workload::check(const Conventions& conventions) {
   const std::vector<Parameter>& parameters = operation_.parameters;
+  // Unlike the generator's matrices, any one of a user's may be bad.
+  if (same_inputs_ && same_inputs_->source && parameters.back().role == Role::status) {
+    require_none_flagged();
+  }
   const Index samples = std::min(sample_count, working_.back().count);
   for (std::size_t p = 0; p < parameters.size(); ++p) {
     const Role role = parameters[p].role;
@@ -210,7 +229,8 @@ std::size_t Workload::traffic() const {
   std::size_t bytes = 0;
   for (const auto [item, role] : operation_.parameters) {
     if (role == Role::spare) continue;
-    bytes += describe(item, Layout::row).matrix_bytes() * (role == Role::in_place ? 2 : 1);
+    bytes += describe(item, Layout::row).matrix_bytes() * (role == Role::in_place ? 2 : 1) /
+             (is_shared(item, cell_) ? cell_.count : 1);
   }
   return bytes;
 }
@@ -219,9 +239,10 @@ double Workload::footprint() const {
   double bytes = 0;
   for (const auto [item, role] : operation_.parameters) {
     const std::size_t copies = (is_read(role) ? layouts.size() : 0) + (role == Role::input ? 0 : 1);
-    bytes += static_cast<double>(copies * describe(item, Layout::row).matrix_bytes());
+    const Operand shape = describe(item, Layout::row);
+    bytes += static_cast<double>(copies * shape.matrix_bytes()) * static_cast<double>(shape.count);
   }
-  return bytes * static_cast<double>(cell_.count);
+  return bytes;
 }
 
 }  // namespace shoal::bench

@@ -49,6 +49,7 @@ class Workload {
   [[nodiscard]] Operand describe(Item item, Layout layout) const;
   void generate(const Operand& operand, std::size_t parameter);
   void upload(const Operand& operand, std::size_t parameter);
+  void require_none_flagged();
   void generate_pivots(const Operand& operand);
 
   Device& device_;

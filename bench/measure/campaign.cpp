@@ -6,8 +6,8 @@
 
 namespace shoal::bench {
 
-Run carry_out(const Plan& plan, std::span<const Station> stations, Run run,
-              const Observer& observer) {
+void carry_out(const Plan& plan, std::span<const Station> stations, Run& run,
+               const Observer& observer) {
   for (const Station& station : stations) run.processors.push_back(station.describe());
   std::vector<Trial> trials;
   trials.reserve(plan.tasks.size());
@@ -25,18 +25,18 @@ Run carry_out(const Plan& plan, std::span<const Station> stations, Run run,
       }
       seconds_on_roofs += clock.seconds() - start;
     }
-    run.measurements.clear();
+    std::vector<Measurement> so_far;
     for (Trial& trial : trials) {
       if (!observer.should_stop()) {
         observer.progress(done++, plan.rounds * std::ssize(trials));
         trial.run_round(round);
       }
-      for (const Measurement& measured : trial.measurements()) run.measurements.push_back(measured);
+      for (const Measurement& measured : trial.measurements()) so_far.push_back(measured);
     }
+    run.measurements = std::move(so_far);
     run.waiting_share = waiting_share();
   }
   run.complete = !observer.should_stop();
-  return run;
 }
 
 }  // namespace shoal::bench

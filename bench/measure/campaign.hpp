@@ -15,8 +15,9 @@ struct Observer {
 };
 
 /// Adds the processors and the measurements to `run`. Each round goes through all tasks, so that a
-/// slow spell of the machine meets few of any one's rounds.
-Run carry_out(const Plan& plan, std::span<const Station> stations, Run run,
-              const Observer& observer = {});
+/// slow spell of the machine meets few of any one's rounds. If it throws, `run` has the rounds that
+/// were finished.
+void carry_out(const Plan& plan, std::span<const Station> stations, Run& run,
+               const Observer& observer = {});
 
 }  // namespace shoal::bench

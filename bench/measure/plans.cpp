@@ -140,7 +140,7 @@ Plan plan_comparison(std::span<const Station> stations, const Material& material
                             .seconds = seconds,
                             .with_rivals = true,
                             .with_transfers = true,
-                            .energy_seconds = seconds});
+                            .energy_seconds = std::min(seconds, 1.0)});
     }
   }
   if (stations.size() < 2) return plan;
@@ -168,8 +168,8 @@ Plan plan_comparison(std::span<const Station> stations, const Material& material
 
 Plan plan_report(std::span<const Station> stations, const Material& material, Op studied,
                  bool quick) {
-  const Effort brief{3, 0.02, 0.1, Index{1} << 19, Index{1} << 23, {4, 8, 16, 32}};
-  const Effort thorough{5, 0.1, 0.5, Index{1} << 22, Index{1} << 25, {4, 8, 16, 32, 64}};
+  const Effort brief{5, 0.02, 0.1, Index{1} << 19, Index{1} << 23, {4, 8, 16, 32}};
+  const Effort thorough{7, 0.1, 0.5, Index{1} << 22, Index{1} << 25, {4, 8, 16, 32, 64}};
   return ReportPlanner(material, studied, quick ? brief : thorough).plan(stations);
 }
 

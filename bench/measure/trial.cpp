@@ -20,6 +20,7 @@ Variants in_layout(const Contender& ours, Cell cell, Layout layout) {
 }
 
 Variants for_shape(const Contender& peer, const Cell& cell) {
+  if (cell.shared_matrix) return {};
   Variants variants = peer.variants(cell);
   std::erase_if(variants,
                 [&](const Variant& variant) { return !cell.is_square() && !variant.any_shape; });
@@ -98,15 +99,16 @@ Trial::Trial(const Plan& plan, const Task& task, ShouldStop should_stop)
 
 void Trial::enter(const std::string& impl, Variants candidates) {
   if (candidates.empty()) return;
-  const Case what{.study = std::string(task_.study),
+  const Case what{.batch = cell_.count,
+                  .rows = cell_.rows,
+                  .n = cell_.n,
+                  .columns = cell_.columns,
+                  .shared_matrix = cell_.shared_matrix,
+                  .study = std::string(task_.study),
                   .op = std::string(operation(cell_.op).name),
                   .type = std::string(to_string(cell_.type)),
                   .layout = std::string(to_string(plan_.material.layout)),
-                  .input = plan_.material.input_name,
-                  .n = cell_.n,
-                  .rows = cell_.rows,
-                  .columns = cell_.columns,
-                  .batch = cell_.count};
+                  .input = plan_.material.input_name};
   const auto bytes = static_cast<double>(Workload(*task_.station->device, cell_).traffic());
   entrants_.push_back({std::move(candidates),
                        {.what = what,
@@ -126,7 +128,6 @@ void Trial::run_round(int round) {
       time(entrant, workload, round + 1 == plan_.rounds && task_.energy_seconds > 0);
     } catch (const std::exception& error) {
       entrant.measured.failure = error.what();
-      entrant.measured.seconds = entrant.measured.seconds_with_transfers = {};
       entrant.chosen.reset();
     }
   }
@@ -174,6 +175,7 @@ void Trial::choose(Entrant& entrant, Workload& workload) const {
     }
   }
   if (!entrant.chosen) measured.failure = failure;
+  entrant.outlasts_round = best_seconds > 2 * task_.seconds / plan_.rounds;
 }
 
 void Trial::time(Entrant& entrant, Workload& workload, bool with_energy) const {
@@ -183,13 +185,14 @@ void Trial::time(Entrant& entrant, Workload& workload, bool with_energy) const {
   const TimedCall call = variant.prepare(operands);
   const TimedCall refresh = workload.refresher();
   Measurement& measured = entrant.measured;
-  measured.seconds.push_back(sample(call, refresh));
+  measured.seconds.push_back(sample(call, refresh, !entrant.outlasts_round));
 
   if (task_.with_transfers && station.needs_transfers() && measured.impl != loop_name) {
     refresh();
     const TimedCall round_trip =
         between_transfers(*station.device, cell_.op, operands, variant.conventions, call);
-    measured.seconds_with_transfers.push_back(sample(round_trip, [] {}));
+    measured.seconds_with_transfers.push_back(sample(
+        round_trip, [] {}, !entrant.outlasts_round));
   }
   if (with_energy && !should_stop_()) {
     const auto load = [&] {
@@ -201,14 +204,14 @@ void Trial::time(Entrant& entrant, Workload& workload, bool with_energy) const {
   }
 }
 
-std::vector<double> Trial::sample(const TimedCall& call, const TimedCall& refresh) const {
+std::vector<double> Trial::sample(const TimedCall& call, const TimedCall& refresh,
+                                  bool warms_up) const {
   const double share = task_.seconds / plan_.rounds;
   const auto run_once = [&] {
     refresh();
     return task_.station->time(call);
   };
-  // This warms the caches, which make little difference to a call that outlasts the round.
-  if (const double first = run_once(); first > 2 * share) return {first};
+  if (warms_up) run_once();
 
   std::vector<double> seconds;
   const Stopwatch clock;

@@ -28,12 +28,15 @@ class Trial {
     Variants candidates;
     Measurement measured;
     std::optional<Variant> chosen = {};
+    /// Warm caches then make too little difference to be worth a call.
+    bool outlasts_round = false;
   };
 
   void enter(const std::string& impl, Variants candidates);
   void choose(Entrant& entrant, Workload& workload) const;
   void time(Entrant& entrant, Workload& workload, bool with_energy) const;
-  [[nodiscard]] std::vector<double> sample(const TimedCall& call, const TimedCall& refresh) const;
+  [[nodiscard]] std::vector<double> sample(const TimedCall& call, const TimedCall& refresh,
+                                           bool warms_up) const;
 
   const Plan& plan_;
   const Task& task_;

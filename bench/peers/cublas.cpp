@@ -62,7 +62,7 @@ template <class T>
 TimedCall prepare_gemm(const Cublas& cublas, Index piece, const Operands& operands) {
   const auto multiply =
       checked_function<Gemm<T>>(cublas.library, blas_name<T>("cublas#gemmStridedBatched"));
-  const bool by_columns = operands[0].row_stride == 1;
+  const bool by_columns = operands[0].row_stride == 1 && operands[2].row_stride == 1;
   const Operand a = by_columns ? operands[0] : operands[1].transposed();
   const Operand b = by_columns ? operands[1] : operands[0].transposed();
   const Operand c = by_columns ? operands[2] : operands[2].transposed();

@@ -20,17 +20,16 @@ struct View {
   std::vector<Pair> pairs;
 };
 
-std::optional<View> view_of(const Subject& subject, Measurements batched) {
+std::optional<View> view_of(const Subject& subject, const Measurement& launch,
+                            Measurements batched) {
   std::ranges::sort(batched, {}, [](const Measurement* measured) { return measured->what.batch; });
-  const Measurements launches = subject.timed(study::launch, shoal_name);
-  if (launches.empty() || batched.front()->what.batch != 1) return std::nullopt;
+  if (batched.front()->what.batch != 1) return std::nullopt;
   const Measurement* const best = std::ranges::min(batched, {}, [](const Measurement* measured) {
     return median_of(measured->seconds) / static_cast<double>(measured->what.batch);
   });
-  View view{
-      BatchingModel::fit(median_of(launches.front()->seconds), median_of(batched.front()->seconds),
-                         median_of(best->seconds), static_cast<double>(best->what.batch)),
-      {}};
+  View view{BatchingModel::fit(median_of(launch.seconds), median_of(batched.front()->seconds),
+                               median_of(best->seconds), static_cast<double>(best->what.batch)),
+            {}};
   for (const Measurement* measured : batched) {
     const Measurement* const loop = subject.run->find(measured->what, measured->device, loop_name);
     if (loop != nullptr) view.pairs.push_back({measured, loop});
@@ -136,9 +135,11 @@ constexpr std::string_view script = R"js(
 Markup draw_explorer(Subjects subjects) {
   Markup views;
   for (const Subject& subject : subjects) {
+    const Measurements launches = subject.timed(study::launch, shoal_name);
+    if (launches.empty()) continue;
     for (const auto& [title, batched] :
          group_by(subject.timed(study::batches, shoal_name), name_shape)) {
-      const std::optional<View> view = view_of(subject, batched);
+      const std::optional<View> view = view_of(subject, *launches.front(), batched);
       if (!view) continue;
       Markup readouts;
       for (const Pair& pair : view->pairs) readouts += readout(view->model, pair);

@@ -59,16 +59,15 @@ Chart first_waves(const Subject& subject, const std::string& title, const Measur
 }
 
 /// All of a run's processors on one chart.
-Chart all_batches(Subjects of_run, const Measurement& example) {
-  Chart chart{name_shape(example),
-              {"Batch (matrices)", Axis::Kind::counts},
-              matrices_axis(Axis::Kind::logarithmic)};
+Chart all_batches(Subjects of_run, const std::string& title, const Measurements& ours) {
+  Chart chart{
+      title, {"Batch (matrices)", Axis::Kind::counts}, matrices_axis(Axis::Kind::logarithmic)};
   int style = 0;
   for (const Subject& subject : of_run) {
     Series alone{subject.name, style++};
     Series with_transfers{subject.name + " with transfers", alone.style + 1};
-    for (const Measurement* measured : subject.timed(study::batches, shoal_name)) {
-      if (name_shape(*measured) != chart.title) continue;
+    for (const Measurement* measured : ours) {
+      if (measured->device != subject.processor->name) continue;
       alone.points.push_back(matrices_point(*measured, measured->seconds));
       if (measured->seconds_with_transfers.empty()) continue;
       with_transfers.points.push_back(matrices_point(*measured, measured->seconds_with_transfers));
@@ -77,7 +76,7 @@ Chart all_batches(Subjects of_run, const Measurement& example) {
     chart.add(with_transfers);
     chart.caption += subject.credit();
   }
-  if (const auto crossover = find_crossover(*of_run.front().run, example.what)) {
+  if (const auto crossover = find_crossover(*of_run.front().run, ours.front()->what)) {
     chart.caption += describe(*crossover);
   }
   return chart;
@@ -103,11 +102,13 @@ Markup draw_sizes(Subjects subjects) {
 Markup draw_batches(Subjects subjects) {
   Gallery gallery;
   while (!subjects.empty()) {
-    const Subject& first = subjects.front();
-    const Subjects of_run = subjects.first(first.run->processors.size());
-    for (const auto& [title, ours] :
-         group_by(first.timed(study::batches, shoal_name), name_shape)) {
-      gallery.add(title, all_batches(of_run, *ours.front()));
+    const Subjects of_run = subjects.first(subjects.front().run->processors.size());
+    Measurements all;
+    for (const Subject& subject : of_run) {
+      std::ranges::copy(subject.timed(study::batches, shoal_name), std::back_inserter(all));
+    }
+    for (const auto& [title, ours] : group_by(all, name_shape)) {
+      gallery.add(title, all_batches(of_run, title, ours));
     }
     subjects = subjects.subspan(of_run.size());
   }

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "results/rates.hpp"
 #include "results/speed_up.hpp"
 #include "wording.hpp"
 
@@ -18,21 +19,18 @@ double best_round(const Rounds& rounds) {
   return best;
 }
 
-/// How many times as fast the same hardware ran probes that owe nothing to Shoal's code: the least
-/// and the most, with 1 among them.
-std::pair<double, double> drift_of(const Processor& before, const Processor& after) {
-  std::vector<double> ratios{1};
-  if (before.hardware != after.hardware) return {1, 1};
+/// How many times as fast the hardware ran probes that owe nothing to Shoal's code.
+std::map<std::string, double> drift_of(const Processor& before, const Processor& after) {
+  std::map<std::string, double> ratios;
   if (!before.bandwidths.empty() && !after.bandwidths.empty()) {
-    ratios.push_back(after.bandwidths.back().bytes_per_second /
-                     before.bandwidths.back().bytes_per_second);
+    ratios["memory"] = bandwidth_roof(after, INFINITY) / bandwidth_roof(before, INFINITY);
   }
   for (const auto& [type, rate] : before.flops_per_second) {
     if (after.flops_per_second.contains(type)) {
-      ratios.push_back(after.flops_per_second.at(type) / rate);
+      ratios["arithmetic"] = after.flops_per_second.at(type) / rate;
     }
   }
-  return {std::ranges::min(ratios), std::ranges::max(ratios)};
+  return ratios;
 }
 
 class Comparison {
@@ -42,6 +40,7 @@ class Comparison {
 
   Changes find() {
     for (const Processor& processor : after_.processors) compare_hardware(processor);
+    compare_builds();
     for (const auto& caveat : before_.caveats()) found_.warnings.push_back("the old run " + caveat);
     for (const auto& caveat : after_.caveats()) found_.warnings.push_back("the new run " + caveat);
 
@@ -55,7 +54,6 @@ class Comparison {
     }
     warn_of("only in the old run", std::ssize(before_.measurements) - found_.common);
     warn_of("only in the new run", std::ssize(after_.measurements) - found_.common);
-    warn_of("with too few rounds to tell", undecided_);
     return found_;
   }
 
@@ -78,19 +76,31 @@ class Comparison {
     if (then->hardware != now.hardware) {
       found_.warnings.push_back(
           concat("the hardware differs: ", then->hardware, " before, and ", now.hardware, " now"));
+      return;
     }
-    const auto [slowest, fastest] = drift_of(*then, now);
-    if (std::max(1 / slowest, fastest) > 1 + threshold_ / 2) {
-      found_.warnings.push_back(concat("the ", now.name, " itself ran ", figure(slowest), " to ",
-                                       figure(fastest),
-                                       " times as fast as before, which counts as noise"));
+    for (const auto& [part, ratio] : drift_of(*then, now)) {
+      if (std::max(ratio, 1 / ratio) <= 1 + threshold_) continue;
+      found_.warnings.push_back(concat("the ", now.name, "'s own ", part, " ran ", figure(ratio),
+                                       " times as fast as before, which may explain a change"));
+    }
+  }
+
+  void compare_builds() {
+    std::map<std::string, std::array<std::string, 2>> settings;
+    for (const auto& [name, value] : before_.build) settings[name][0] = value;
+    for (const auto& [name, value] : after_.build) settings[name][1] = value;
+    for (const auto& [name, values] : settings) {
+      if (values[0] == values[1]) continue;
+      found_.warnings.push_back(concat(name, " was '", values[0], "', and is '", values[1], "'"));
     }
   }
 
   void compare(const Measurement& then, const Measurement& now) {
     const auto add = [&](const std::string& verdict, bool is_worse) {
-      found_.changes.push_back({concat(describe(now.what), ": ", now.impl, " on the ", now.device),
-                                verdict, is_worse && now.is_ours()});
+      found_.changes.push_back(
+          {concat(describe(now.what), ": ", now.impl, " on the ", now.device,
+                  now.what.study == study::peers ? "" : ", among the " + now.what.study),
+           verdict, is_worse && now.is_ours()});
     };
     if (then.failure.empty() && !now.failure.empty()) add("now fails: " + now.failure, true);
     if (!then.failure.empty() && now.was_timed()) add("no longer fails", false);
@@ -99,16 +109,14 @@ class Comparison {
       add(now.fast_path ? "gained a fast path" : "lost its fast path", then.fast_path);
     }
 
-    const auto [slowest, fastest] =
-        drift_of(*before_.processor(then.device), *after_.processor(now.device));
     const double by_median = median_of(then.seconds) / median_of(now.seconds);
     const double by_best = best_round(then.seconds) / best_round(now.seconds);
-    const bool seems_slower = std::max(by_median, by_best) < slowest / (1 + threshold_);
-    const bool seems_faster = std::min(by_median, by_best) > fastest * (1 + threshold_);
+    const bool seems_slower = std::max(by_median, by_best) < 1 / (1 + threshold_);
+    const bool seems_faster = std::min(by_median, by_best) > 1 + threshold_;
     if (!seems_slower && !seems_faster) return;
 
     const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_percent);
-    if (!gain.has_enough_rounds) ++undecided_;
+    if (!gain.has_enough_rounds && seems_slower && now.is_ours()) ++found_.undecided;
     if (!gain.is_gain() && !gain.is_loss()) return;
     add(concat(with_prefix(median_of(then.seconds), "s"), " to ",
                with_prefix(median_of(now.seconds), "s"), ", a speed-up of ", describe(gain)),
@@ -119,7 +127,6 @@ class Comparison {
   const Run& after_;
   double threshold_;
   Changes found_;
-  std::int64_t undecided_ = 0;
 };
 
 }  // namespace

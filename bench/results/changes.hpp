@@ -20,6 +20,8 @@ struct Changes {
   std::vector<std::string> warnings = {};
   /// Measurements that both runs have.
   std::int64_t common = 0;
+  /// Those of Shoal's that seem slower, in too few rounds to tell.
+  std::int64_t undecided = 0;
 };
 
 /// A time has changed if its median and its best round both moved by more than the threshold, and

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "results/speed_up.hpp"
 #include "wording.hpp"
 
 namespace shoal::bench {
@@ -15,15 +14,23 @@ struct Pair {
 
 using PairsByBatch = std::map<std::int64_t, Pair, std::greater<>>;
 
-std::optional<std::int64_t> first_lasting_win(const PairsByBatch& pairs,
-                                              Rounds Measurement::*gpu_times) {
-  std::optional<std::int64_t> first;
+Standing standing_of(const PairsByBatch& pairs, Rounds Measurement::*gpu_times) {
+  const auto gain = [&](const Pair& pair) {
+    return speed_up(pair.cpu->seconds, pair.gpu->*gpu_times);
+  };
+  Standing standing{gain(pairs.begin()->second)};
   for (const auto& [batch, pair] : pairs) {
-    const Rounds& on_gpu = pair.gpu->*gpu_times;
-    if (on_gpu.empty() || !speed_up(pair.cpu->seconds, on_gpu).is_gain()) break;
-    first = batch;
+    if (!gain(pair).is_gain()) break;
+    standing.wins_from = batch;
   }
-  return first;
+  return standing;
+}
+
+std::string describe(const Standing& standing, std::int64_t largest_batch) {
+  if (standing.wins_from) return "the GPU wins from a batch of " + with_commas(*standing.wins_from);
+  if (!standing.speed_up.has_enough_rounds) return "there are too few rounds to tell";
+  return (standing.speed_up.is_loss() ? "the CPU still wins" : "the two are within the noise") +
+         (" at a batch of " + with_commas(largest_batch));
 }
 
 }  // namespace
@@ -33,22 +40,20 @@ std::optional<Crossover> find_crossover(const Run& run, Case what) {
   PairsByBatch pairs;
   for (const Measurement& gpu : run.measurements) {
     what.batch = gpu.what.batch;
-    if (gpu.device != gpu_name || gpu.impl != shoal_name || gpu.what != what) continue;
+    if (gpu.what != what || gpu.device != gpu_name || gpu.impl != shoal_name) continue;
     const Measurement* const cpu = run.find(what, cpu_name, shoal_name);
-    if (cpu != nullptr && gpu.was_timed()) pairs[what.batch] = {cpu, &gpu};
+    if (cpu != nullptr && gpu.was_timed() && !gpu.seconds_with_transfers.empty())
+      pairs[what.batch] = {cpu, &gpu};
   }
   if (pairs.empty()) return std::nullopt;
-  return Crossover{pairs.begin()->first, first_lasting_win(pairs, &Measurement::seconds),
-                   first_lasting_win(pairs, &Measurement::seconds_with_transfers)};
+  return Crossover{pairs.begin()->first, standing_of(pairs, &Measurement::seconds),
+                   standing_of(pairs, &Measurement::seconds_with_transfers)};
 }
 
 std::string describe(const Crossover& crossover) {
-  const auto from = [&](const std::optional<std::int64_t>& batch) {
-    return batch ? "from a batch of " + with_commas(*batch)
-                 : "not even at a batch of " + with_commas(crossover.largest_batch);
-  };
-  return concat("The GPU wins ", from(crossover.on_device), " if the data is there, and ",
-                from(crossover.with_transfers), " with transfers.");
+  return concat("With the data already there, ",
+                describe(crossover.on_device, crossover.largest_batch), ". With transfers, ",
+                describe(crossover.with_transfers, crossover.largest_batch), ".");
 }
 
 }  // namespace shoal::bench

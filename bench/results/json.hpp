@@ -10,7 +10,7 @@ namespace shoal::bench {
 
 inline constexpr const char* run_format_name = "shoal-run";
 inline constexpr int run_format_version = 1;
-inline constexpr std::size_t max_saved_run_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t max_saved_run_bytes = std::size_t{256} << 20;
 
 std::string format_run(const Run& run);
 

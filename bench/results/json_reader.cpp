@@ -16,7 +16,7 @@ using nlohmann::json;
 constexpr int max_depth = 16;
 constexpr std::size_t max_text_bytes = 1 << 16;
 constexpr std::size_t max_processors = 16;
-constexpr std::size_t max_measurements = 20'000;
+constexpr std::size_t max_measurements = 10'000;
 constexpr std::int64_t max_count = std::int64_t{1} << 48;
 /// Products and quotients of a few such numbers stay finite and positive.
 constexpr double least_positive = 1e-9;
@@ -115,15 +115,16 @@ Rounds read_rounds(const Node& rounds) {
 }
 
 Measurement read_measurement(const Node& node) {
-  Measurement measured{.what = {.study = node["study"].text(),
+  Measurement measured{.what = {.batch = node["batch"].count(),
+                                .rows = node["rows"].count(),
+                                .n = node["n"].count(),
+                                .columns = node["columns"].count(),
+                                .shared_matrix = node["shared_matrix"].flag(),
+                                .study = node["study"].text(),
                                 .op = node["op"].text(),
                                 .type = node["type"].text(),
                                 .layout = node["layout"].text(),
-                                .input = node["input"].text(),
-                                .n = node["n"].count(),
-                                .rows = node["rows"].count(),
-                                .columns = node["columns"].count(),
-                                .batch = node["batch"].count()},
+                                .input = node["input"].text()},
                        .device = node["device"].text(),
                        .impl = node["impl"].text(),
                        .variant = node["variant"].text(),
@@ -167,13 +168,26 @@ void check_references(const Run& run) {
   }
 }
 
+/// The parser's own callback could do this, but takes quadratic time on a list of objects.
+void limit_depth(std::string_view text) {
+  int depth = 0;
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') is_quoted = !is_quoted;
+    if (is_quoted) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > max_depth) {
+      throw std::invalid_argument("it is nested too deeply for a saved run");
+    }
+  }
+}
+
 json parse_json(std::string_view text) {
-  const auto limit_depth = [](int depth, json::parse_event_t /*event*/, json& /*value*/) {
-    if (depth > max_depth) throw std::invalid_argument("it is nested too deeply for a saved run");
-    return true;
-  };
+  limit_depth(text);
   try {
-    return json::parse(text, limit_depth);
+    return json::parse(text);
   } catch (const json::parse_error& error) {
     if (error.byte > text.size()) throw std::invalid_argument("it is empty or cut off");
     throw std::invalid_argument(concat("it is not JSON in UTF-8, from byte ", error.byte, " on"));

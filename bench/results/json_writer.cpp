@@ -28,6 +28,7 @@ ordered_json encode(const Measurement& measured) {
           {"n", what.n},
           {"columns", what.columns},
           {"batch", what.batch},
+          {"shared_matrix", what.shared_matrix},
           {"device", measured.device},
           {"impl", measured.impl},
           {"variant", measured.variant},

@@ -26,14 +26,13 @@ const Processor* Run::processor(std::string_view name) const {
 const Measurement* Run::find(const Case& what, std::string_view device,
                              std::string_view impl) const {
   const auto found = std::ranges::find_if(measurements, [&](const Measurement& other) {
-    return other.what.batch == what.batch && other.what == what && other.device == device &&
-           other.impl == impl && other.was_timed();
+    return other.what == what && other.device == device && other.impl == impl && other.was_timed();
   });
   return found == measurements.end() ? nullptr : &*found;
 }
 
 std::string describe_shape(const Case& what) {
-  std::string first = concat(what.rows, "×", what.n);
+  std::string first = concat(what.shared_matrix ? "one " : "", what.rows, "×", what.n);
   if (what.is_square() || (what.op != "gemm" && what.columns == 1)) return first;
   return concat("(", first, ")(", what.n, "×", what.columns, ")");
 }

@@ -33,15 +33,18 @@ inline constexpr std::string_view latency = "latency";
 
 /// One operation on one batch.
 struct Case {
+  // The numbers come first, since they settle most comparisons quickly.
+  std::int64_t batch = 0;
+  std::int64_t rows = 0;
+  std::int64_t n = 0;
+  std::int64_t columns = 0;
+  /// Whether the first operand is one matrix for the whole batch.
+  bool shared_matrix = false;
   std::string study;
   std::string op;
   std::string type;
   std::string layout;  ///< Shoal's.
   std::string input;   ///< The seed, or the files.
-  std::int64_t n = 0;
-  std::int64_t rows = 0;
-  std::int64_t columns = 0;
-  std::int64_t batch = 0;
 
   /// Whether the matrix is, with a second factor like it or at most one right-hand side.
   [[nodiscard]] bool is_square() const { return rows == n && columns == (op == "gemm" ? n : 1); }
@@ -63,7 +66,7 @@ struct Measurement {
   double bytes = 0;
   /// The worst residual over n·ε.
   double test_ratio = 0;
-  /// Of whole calls. There are none after a failure.
+  /// Of whole calls.
   Rounds seconds = {};
   Rounds seconds_with_transfers = {};
   std::optional<double> watts = {};

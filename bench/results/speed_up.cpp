@@ -9,7 +9,8 @@ namespace shoal::bench {
 namespace {
 
 constexpr int resamples = 1000;
-constexpr std::size_t least_rounds = 3;
+/// With three, the interval misses the truth twice as often as it claims.
+constexpr std::size_t least_rounds = 5;
 /// More would take longer, and could only narrow the interval by what the rounds swamp.
 constexpr std::size_t most_draws_from_round = 64;
 constexpr std::size_t most_rounds_drawn = 64;

@@ -105,7 +105,9 @@ void print_case(std::ostream& out, const Run& run, const Measurement& first) {
   print_columns(out, times);
   if (rates.size() > 1) print_columns(out << '\n', rates);
   if (const auto crossover = find_crossover(run, what)) out << '\n' << describe(*crossover) << '\n';
-  if (!what.is_square()) out << "\nPeers that are timed only on square matrices are left out.\n";
+  if (!what.is_square() || what.shared_matrix) {
+    out << "\nPeers that are not timed on such shapes are left out.\n";
+  }
 }
 
 }  // namespace

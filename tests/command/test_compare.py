@@ -53,7 +53,7 @@ class Output(CompareTest):
         for phrase in ("(2×3)(3×4), batch 7", "48 flops and 208 bytes: 0.231 flop/byte", "p95",
                        "p99", "deviation", "95% interval", "GFLOP/s", "GB/s", "of roof", "energy"):
             self.assertIn(phrase, process.stdout)
-        self.assertEqual("The GPU wins" in process.stdout, "cuda" in backends())
+        self.assertEqual("With transfers, " in process.stdout, "cuda" in backends())
         self.assertEqual([(m["n"], m["batch"]) for m in ours], [(3, 7), (3, 20), (5, 7), (5, 20)])
         self.assertEqual((self.run_file["version"], self.run_file["complete"]), (1, True))
         self.assertEqual(self.run_file["build"]["Shoal"], info()["Shoal"])
@@ -124,10 +124,19 @@ class OwnFiles(CompareTest):
         self.assertEqual(ours["type"], "c64")
 
     def test_it_is_these_matrices_that_are_used(self):
-        a = self.positive_definite((2, 3), 4)
+        a = self.positive_definite((2, 1000), 4)
         a[1, 2, 3, 3] = -1
         process, _ = self.compare("cholesky", *self.save(np.asfortranarray(a)), status=1)
-        self.assertIn("of 6 sampled results, 1 wrong and 1 flagged", process.stderr)
+        self.assertIn("matrix 1002 is flagged, with info 4", process.stderr)
+
+    def test_one_matrix_is_shared_and_other_broadcasts_are_told(self):
+        one, many = self.random((4, 4)), self.random((16, 4, 4))
+        process, (ours,) = self.compare("gemm", *self.save(one, many))
+        self.assertEqual((ours["shared_matrix"], ours["bytes"]), (True, 8 + 128 + 128))
+        self.assertNotIn("copied out", process.stderr)
+        process, (ours,) = self.compare("gemm", *self.save(many, one))
+        self.assertFalse(ours["shared_matrix"])
+        self.assertIn("b.npy is copied out", process.stderr)
 
 
 class Mistakes(CommandTest):
@@ -149,6 +158,7 @@ class Mistakes(CommandTest):
             ("lu --batch 1e6", "not '1e6'"),
             ("lu --batch 99999999999999999999", "--batch takes"),
             ("lu --size 4000 --batch 2000000000 --json old.json", "too large for the"),
+            ("lu --size" + " 2" * 129, "at most 128 pairs"),
             ("lu --seconds 0", "--seconds"),
             ("lu --seconds nan", "--seconds"),
             ("lu --seed -1", "--seed"),

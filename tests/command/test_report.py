@@ -107,7 +107,7 @@ class Browser(unittest.TestCase):
             each = 5000 if measured["impl"] == "loop" else 1000
             launch = 0 if measured["impl"] == "loop" else 4000
             work = 0 if measured["study"] == "launch" else each * measured["batch"]
-            measured["ns"] = [[launch + work]] * 3
+            measured["ns"] = [[launch + work]] * 5
         self.open(page_beside(other))
 
         Select(self.control("processor")).select_by_visible_text("CPU of run 2")

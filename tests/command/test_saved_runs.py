@@ -40,6 +40,11 @@ class Diff(SavedRunTest):
         self.old, self.new = self.new, self.old
         self.assertRegex(self.diff().stdout, r"change +solve f64 8×8.* of 1\.30×")
 
+    def test_a_run_too_short_to_tell_does_not_pass(self):
+        self.slow_down(5)
+        del self.new["measurements"][0]["ns"][2:]
+        self.assertIn("too few rounds to tell", self.diff(status=2).stderr)
+
     def test_other_hardware_is_a_warning_that_cannot_steer_the_terminal(self):
         self.new["processors"][0]["hardware"] = "An\x1b[2Jabacus\x9b"
         self.assertRegex(self.diff().stderr, r"warning: the hardware differs.*An \[2Jabacus +now")
@@ -102,7 +107,7 @@ class Reading(SavedRunTest):
                 self.assert_unreadable("bad.json", phrase)
         with open(self.folder / "bad.json", "wb") as huge:
             huge.truncate(1 << 32)
-        self.assert_unreadable("bad.json", "at most 64.0 MiB")
+        self.assert_unreadable("bad.json", "at most 256.0 MiB")
         self.assert_unreadable("absent.json", "No such file")
         self.assert_unreadable(".", "not a regular file")
 

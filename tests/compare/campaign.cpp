@@ -26,7 +26,9 @@ struct TwoStations {
   Run compare(const Observer& observer = {}) {
     Plan plan = plan_comparison(stations, {.input_name = "seed 0"}, {cell}, 1e-4);
     plan.rounds = 3;
-    return carry_out(plan, stations, {}, observer);
+    Run run;
+    carry_out(plan, stations, run, observer);
+    return run;
   }
 
   /// Adds a peer to the second station: Shoal in this layout, with `after` run on its operands.
@@ -74,7 +76,7 @@ TEST_CASE_METHOD(TwoStations, "A GPU gets transfers, energy and a verdict, which
     if (measured.what.study == study::batches) batches.insert(measured.what.batch);
   }
   CHECK(batches == std::set<std::int64_t>{1, 2, 4, 6});
-  CHECK_THAT(table_of(run), test::says("  with transfers") && test::says("The GPU wins"));
+  CHECK_THAT(table_of(run), test::says("  with transfers") && test::says("With transfers, "));
   CHECK_THAT(format_page({&run, 1}),
              test::says("GPU with transfers") && test::says("Energy per matrix (µJ)"));
 }

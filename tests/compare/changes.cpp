@@ -46,11 +46,13 @@ TEST_CASE_METHOD(TwoRuns, "A build that takes 30% longer regresses everywhere") 
   CHECK(changes().changes.size() == 30);
 }
 
-TEST_CASE_METHOD(TwoRuns, "A machine that is slower all through is no regression") {
+TEST_CASE_METHOD(TwoRuns, "A slower machine or another build is named, and hides nothing") {
   after = make_run(1.3);
   after.processors[0].flops_per_second["f64"] /= 1.3;
-  CHECK(regressions() == 0);
-  CHECK_THAT(join(changes().warnings), test::says("the cpu itself ran 0.769"));
+  after.build["Build type"] = "Debug";
+  CHECK(regressions() == 30);
+  CHECK_THAT(join(changes().warnings), test::says("the cpu's own arithmetic ran 0.769") &&
+                                           test::says("Build type was '', and is 'Debug'"));
 
   after.processors[0].hardware = "Another CPU";
   CHECK(regressions() == 30);
@@ -74,10 +76,9 @@ TEST_CASE_METHOD(TwoRuns, "What an interrupted run cannot show is named") {
   after.measurements.resize(4);
   for (Measurement& measured : after.measurements) measured.seconds.resize(1);
   CHECK(changes().changes.empty());
-  for (const char* phrase : {"new run was interrupted", "26 measurements only in the old run",
-                             "4 measurements with too few rounds"}) {
-    CHECK_THAT(join(changes().warnings), test::says(phrase));
-  }
+  CHECK(changes().undecided == 4);
+  CHECK_THAT(join(changes().warnings), test::says("new run was interrupted") &&
+                                           test::says("26 measurements only in the old run"));
 }
 
 }  // namespace shoal::bench

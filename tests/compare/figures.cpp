@@ -26,10 +26,10 @@ TEST_CASE("Percentiles are by nearest rank") {
 }
 
 TEST_CASE("A speed-up without noise is exact") {
-  const SpeedUp found = speed_up({{6, 6}, {6}, {6}}, {{2}, {2}, {2, 2}});
+  const SpeedUp found = speed_up(Rounds(5, {6, 6}), Rounds(6, {2}));
   CHECK(describe(found) == "3.00× (3.00 to 3.00)");
   CHECK(found.is_gain());
-  CHECK(speed_up({{2}, {2}, {2}}, {{6}, {6}, {6}}).is_loss());
+  CHECK(speed_up(Rounds(5, {2}), Rounds(5, {6})).is_loss());
 }
 
 TEST_CASE("The interval holds the true ratio about as often as it claims") {
@@ -53,8 +53,8 @@ TEST_CASE("The interval holds the true ratio about as often as it claims") {
 }
 
 TEST_CASE("A difference within the noise is called that") {
-  const Rounds rounds{{1.0, 1.1}, {1.4, 1.5}, {0.8, 0.9}};
-  const Rounds a_little_faster{{0.95, 1.05}, {1.35, 1.45}, {0.75, 0.85}};
+  const Rounds rounds{{1.0, 1.1}, {1.4, 1.5}, {0.8, 0.9}, {1.2}, {0.9}};
+  const Rounds a_little_faster{{0.95, 1.05}, {1.35, 1.45}, {0.75, 0.85}, {1.1}, {0.8}};
   CHECK_THAT(describe(speed_up(rounds, a_little_faster)), test::says("within noise"));
   CHECK(describe(speed_up({{4}, {4}}, {{1}, {1}})) == "4.00× (too few rounds)");
   CHECK_FALSE(speed_up({{4}, {4}}, {{1}, {1}}).is_gain());
@@ -87,9 +87,15 @@ TEST_CASE("The GPU wins from the batch count after which it always does") {
     run.measurements.push_back(made_up(gpu_name, batch, noisy(on_gpu, random, 0.05, 0)));
     run.measurements.back().seconds_with_transfers = noisy(16 + 2 * count, random);
   }
-  CHECK(describe(*find_crossover(run, run.measurements[0].what)) ==
-        "The GPU wins from a batch of 32 if the data is there, and not even at a batch of 1,024 "
-        "with transfers.");
+  const auto verdict = [&] { return describe(*find_crossover(run, run.measurements[0].what)); };
+  CHECK(verdict() ==
+        "With the data already there, the GPU wins from a batch of 32. With transfers, the CPU "
+        "still wins at a batch of 1,024.");
+  Measurement& largest = run.measurements.back();
+  largest.seconds_with_transfers = run.find(largest.what, cpu_name, shoal_name)->seconds;
+  largest.seconds.resize(2);
+  CHECK_THAT(verdict(),
+             test::says("there, there are too few rounds") && test::says("within the noise at"));
   std::erase_if(run.measurements, [](const Measurement& m) { return m.device == gpu_name; });
   CHECK_FALSE(find_crossover(run, run.measurements[0].what));
 }

@@ -23,13 +23,14 @@ inline Rounds noisy(double median, std::mt19937_64& random, double within = 0.05
 }
 
 inline Measurement made_up(std::string_view device, std::int64_t batch, const Rounds& seconds) {
-  return {.what = {std::string(study::batches), "solve", "f64", "row", "seed 0", 8, 8, 1, batch},
-          .device = std::string(device),
-          .impl = std::string(shoal_name),
-          .fast_path = true,
-          .flops = 400,
-          .bytes = 800,
-          .seconds = seconds};
+  return {
+      .what = {batch, 8, 8, 1, false, std::string(study::batches), "solve", "f64", "row", "seed 0"},
+      .device = std::string(device),
+      .impl = std::string(shoal_name),
+      .fast_path = true,
+      .flops = 400,
+      .bytes = 800,
+      .seconds = seconds};
 }
 
 inline Processor made_up_cpu() {

@@ -12,6 +12,8 @@ namespace {
 
 using bench::Op;
 
+/// With more, a saved run could grow too large to be read.
+constexpr std::size_t most_cells = 128;
 constexpr Index largest_extent = 4096;
 /// The peers count in 32 bits.
 constexpr Index largest_batch = INT32_MAX;
@@ -76,6 +78,9 @@ bench::Cell make_cell(Op op, bench::Type type, Index rows, Index n, Index column
 std::vector<bench::Cell> parse_cells(Op op, bench::Type type, std::vector<std::string> sizes,
                                      const std::vector<std::string>& batches) {
   if (sizes.empty()) sizes = {"4", "16", "64"};
+  if (sizes.size() * std::max<std::size_t>(batches.size(), 1) > most_cells) {
+    throw Failure(concat("one run takes at most ", most_cells, " pairs of --size and --batch"));
+  }
   std::vector<bench::Cell> cells;
   const auto add_once = [&](bench::Cell cell, Index count) {
     cell.count = count;

@@ -31,7 +31,11 @@ int run_diff(const DiffOptions& options) {
             << format_count(std::ssize(found.changes) - regressions, "other change",
                             "other changes")
             << " beyond the noise.\n";
-  return regressions == 0 ? exit_success : exit_flagged;
+  if (regressions > 0) return exit_flagged;
+  if (found.undecided == 0) return exit_success;
+  throw Failure(concat("too few rounds to tell whether ",
+                       format_count(found.undecided, "measurement", "measurements"),
+                       " got slower"));
 }
 
 }  // namespace shoal::command

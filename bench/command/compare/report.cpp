@@ -36,9 +36,9 @@ int run_report(const ReportOptions& options) {
   const bench::Run run =
       session.measure(plan_report(session.stations(), material, studied, options.quick));
   if (!run.measurements.empty()) {
+    write_page(options.path, {&run, 1});
     session.save(run);
     if (json_path) print_row("Wrote", *json_path);
-    write_page(options.path, {&run, 1});
   }
   return conclude(run);
 }

@@ -117,14 +117,20 @@ void Session::require_memory(const bench::Plan& plan) const {
 bench::Run Session::measure(const bench::Plan& plan) const {
   require_memory(plan);
   catch_interruptions();
-  ProgressBar bar("Measuring");
-  return carry_out(plan, stations_,
-                   {.command = "shoal " + options_.command_line,
-                    .date = now_in_utc(),
-                    .build = describe_build(runtime_.platform())},
-                   {.should_stop = [] { return caught_signal != 0; },
-                    .progress = [&](Index done, Index total) { bar.show(done, total); },
-                    .checkpoint = [this](const bench::Run& run) { save(run); }});
+  bench::Run run{.command = "shoal " + options_.command_line,
+                 .date = now_in_utc(),
+                 .build = describe_build(runtime_.platform())};
+  try {
+    ProgressBar bar("Measuring");
+    carry_out(plan, stations_, run,
+              {.should_stop = [] { return caught_signal != 0; },
+               .progress = [&](Index done, Index total) { bar.show(done, total); },
+               .checkpoint = [this](const bench::Run& so_far) { save(so_far); }});
+  } catch (const std::exception& error) {
+    if (run.measurements.empty()) throw;
+    print_failure(error.what());
+  }
+  return run;
 }
 
 void Session::save(const bench::Run& run) const {
@@ -142,7 +148,8 @@ int conclude(const bench::Run& run) {
                          describe(measured.what), ": ", measured.failure));
     status = exit_flagged;
   }
-  return run.complete ? status : 128 + caught_signal;
+  if (run.complete) return status;
+  return caught_signal == 0 ? exit_failure : 128 + caught_signal;
 }
 
 }  // namespace shoal::command

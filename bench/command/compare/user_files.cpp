@@ -11,6 +11,11 @@
 namespace shoal::command {
 namespace {
 
+double members_of(const Operand& input) {
+  return count_entries(
+      {input.shape.begin(), input.shape.begin() + static_cast<Index>(input.batch_rank)});
+}
+
 bench::Cell cell_of(bench::Op op, const Job& job, const std::string& shapes) {
   const Layout& first = job.operands[0].layout;
   const Index columns = job.input_count() == 1 ? 1 : job.operands[1].layout.extents[Layout::cols];
@@ -22,6 +27,7 @@ bench::Cell cell_of(bench::Op op, const Job& job, const std::string& shapes) {
     throw Failure(concat(shapes, ": a batch to be timed has 1 to ", INT32_MAX, " members"));
   }
   cell.count = job.matrix_count();
+  cell.shared_matrix = cell.count > 1 && members_of(job.operands[0]) == 1;
   return cell;
 }
 
@@ -44,6 +50,10 @@ UserFiles::UserFiles(bench::Op op, const std::vector<std::string>& paths) : cell
     }
     input.data = Buffer(static_cast<std::size_t>(input.bytes_needed()));
     files[i].read_into(input.data.as<std::byte>(), job_.scalar);
+    if (members_of(input) < static_cast<double>(cell_.count) && !(i == 0 && cell_.shared_matrix)) {
+      print_failure(concat("warning: ", paths[i], " is copied out for each member of the batch, ",
+                           "so a call that broadcasts it may be quicker than these times"));
+    }
   }
 }
 

@@ -16,7 +16,7 @@ class UserFiles {
 
   [[nodiscard]] const bench::Cell& cell() const { return cell_; }
 
-  /// As a bench::InputSource. What is broadcast is written out for every member.
+  /// As a bench::InputSource. A broadcast input is written out, unless it is the one shared matrix.
   void write(std::size_t parameter, const bench::Operand& to) const;
 
  private:
