@@ -49,6 +49,8 @@ unpack_kokkos() {
 
 build_package() { # FOLDER [CMAKE_OPTION...]
   local source=$KOKKOS_WORK/$1 binary=$KOKKOS_WORK/$1-build
+  # Shoal's packages carry this prefix, and so must carry the licence.
+  install -D -m 644 "$source/LICENSE" "$KOKKOS_PREFIX/share/doc/$1/LICENSE" || return
   shift
   cmake -G Ninja -S "$source" -B "$binary" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 \
     -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
