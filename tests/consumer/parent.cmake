@@ -1,5 +1,6 @@
 # Adds Shoal to a build that has Kokkos already, and fails if that changes anything of the parent's.
 
+enable_language(CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(Kokkos REQUIRED)
 find_package(KokkosKernels REQUIRED)

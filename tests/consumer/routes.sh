@@ -38,7 +38,8 @@ configure() { # SOURCE BINARY [CMAKE_OPTION...]
 }
 
 run_consumer() { # CMAKE_OPTION...
-  quietly configure "$WORK/consumer" "$WORK/build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+  quietly configure "$WORK/consumer" "$WORK/build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DWITH_FORTRAN="$(cached SHOAL_ENABLE_FORTRAN)" "$@"
   quietly cmake --build "$WORK/build"
   quietly ctest --test-dir "$WORK/build" --output-on-failure --no-tests=error
   if grep '"command".*/consumer/' "$WORK/build/compile_commands.json" |
