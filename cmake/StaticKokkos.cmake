@@ -34,6 +34,6 @@ function(shoal_borrow_kokkos target)
   if(NOT target STREQUAL "shoal")
     target_link_libraries(${target} INTERFACE $<LINK_ONLY:shoal>)
     target_link_options(${target} INTERFACE
-                        "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:shoal>,--pop-state")
+                        "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Shoal::shoal>,--pop-state")
   endif()
 endfunction()
