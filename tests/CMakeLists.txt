@@ -156,6 +156,7 @@ if(SHOAL_ENABLE_OPENMP AND NOT shoal_kokkos_has_CUDA AND SHOAL_QEMU
   set_tests_properties(older_cpu PROPERTIES LABELS build FAIL_REGULAR_EXPRESSION "No tests ran")
 endif()
 
+add_subdirectory(bindings)
 add_subdirectory(configure)
 add_subdirectory(docs)
 add_subdirectory(must_not_compile)
