@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 
@@ -24,15 +25,14 @@ int type_of(const CFI_cdesc_t& array) {
   return array.type == integers[0] || array.type == integers[1] ? SHOAL_I32 : 0;
 }
 
-const char* why_indescribable(const CFI_cdesc_t& array) {
+const char* why_indescribable(const CFI_cdesc_t& array, const std::int64_t* extents) {
   // Taken as empty, such arrays would make a call do nothing in silence.
-  if (array.rank > 0 && array.dim[array.rank - 1].extent == -1) {
+  if (array.rank > 0 && extents[array.rank - 1] == -1) {
     return "shoal: an operand is an array of assumed size, or its last bounds are like 1:-1, which "
            "looks the same. Pass a section such as a(:, :, :batch) or a(:, :, 1:0).";
   }
   for (int d = 0; d < array.rank; ++d) {
-    if (array.dim[d].extent > 1 &&
-        array.dim[d].sm % static_cast<CFI_index_t>(array.elem_len) != 0) {
+    if (extents[d] > 1 && array.dim[d].sm % static_cast<CFI_index_t>(array.elem_len) != 0) {
       return "shoal: an operand's entries are not a whole number of entries apart, as in a "
              "component of an array of derived type. Pass a copy.";
     }
@@ -44,13 +44,15 @@ const char* why_indescribable(const CFI_cdesc_t& array) {
 
 /// The first `item_rank` dimensions stay in their order and go last. The batch's are reversed, so
 /// that an input which lacks some lacks Fortran's last ones.
-extern "C" void shoal_fortran_describe(const CFI_cdesc_t* array, int item_rank,
-                                       shoal_array* described) {
+///
+/// `extents` is the array's shape, since gfortran 11 describes an empty one as of assumed size.
+extern "C" void shoal_fortran_describe(const CFI_cdesc_t* array, const std::int64_t* extents,
+                                       int item_rank, shoal_array* described) {
   const int rank = array->rank;  // NOLINT(bugprone-signed-char-misuse): it is a number.
   *described = {array->base_addr, type_of(*array), rank, {}, {}};
   // The C interface refuses these, and names the operand.
   if (described->type == 0 || rank < item_rank || rank > SHOAL_MAX_RANK) return;
-  if (const char* const cause = why_indescribable(*array)) {
+  if (const char* const cause = why_indescribable(*array, extents)) {
     refusal = cause;
     described->rank = -1;
     return;
@@ -58,7 +60,7 @@ extern "C" void shoal_fortran_describe(const CFI_cdesc_t* array, int item_rank,
   for (int d = 0; d < rank; ++d) {
     const int place = d < item_rank ? rank - item_rank + d : rank - 1 - d;
     // gfortran gives an empty array whatever its bounds differ by.
-    described->extents[place] = array->dim[d].extent > 0 ? array->dim[d].extent : 0;
+    described->extents[place] = std::max<std::int64_t>(extents[d], 0);
     described->strides[place] = array->dim[d].sm / static_cast<CFI_index_t>(array->elem_len);
   }
 }

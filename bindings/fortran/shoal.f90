@@ -4,8 +4,8 @@
 ! Operands are of assumed type and rank, so one procedure serves them all, and a section arrives as
 ! its strides. The C interface checks both.
 module shoal
-  use, intrinsic :: iso_c_binding, only: c_double, c_double_complex, c_int, c_null_ptr, c_ptr, &
-                                         c_sizeof
+  use, intrinsic :: iso_c_binding, only: c_double, c_double_complex, c_int, c_int64_t, &
+                                         c_null_ptr, c_ptr, c_sizeof
   use shoal_h
   implicit none
   private
@@ -283,19 +283,19 @@ contains
   type(c_array) function numbers(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, 0, numbers)
+    call describe(array, shape(array, c_int64_t), 0, numbers)
   end function
 
   type(c_array) function vectors(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, 1, vectors)
+    call describe(array, shape(array, c_int64_t), 1, vectors)
   end function
 
   type(c_array) function matrices(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, 2, matrices)
+    call describe(array, shape(array, c_int64_t), 2, matrices)
   end function
 
   type(c_array) function sides(b, a)
@@ -308,7 +308,7 @@ contains
   type(c_array) function solutions(x, b, a)
     type(*), intent(in), target :: x(..), b(..), a(..)
 
-    call describe(x, merge(1, 2, rank(b) == rank(a) - 1), solutions)
+    call describe(x, shape(x, c_int64_t), merge(1, 2, rank(b) == rank(a) - 1), solutions)
   end function
 
   type(c_options) function for_c(options, pivot_base)

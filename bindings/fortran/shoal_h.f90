@@ -71,9 +71,10 @@ module shoal_h
   procedure(with_3_operands), bind(C, name="shoal_svdvals") :: c_svdvals
 
   interface
-    subroutine describe(array, item_rank, described) bind(C, name="shoal_fortran_describe")
-      import :: c_array, c_int
+    subroutine describe(array, extents, item_rank, described) bind(C, name="shoal_fortran_describe")
+      import :: c_array, c_int, c_int64_t
       type(*), intent(in), target :: array(..)
+      integer(c_int64_t), intent(in) :: extents(*)
       integer(c_int), value :: item_rank
       type(c_array), intent(out) :: described
     end subroutine
