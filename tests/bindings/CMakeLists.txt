@@ -61,6 +61,10 @@ endforeach()
 set_tests_properties(c_lifetime_left_to_exit c_lifetime_many_threads PROPERTIES
                      PASS_REGULAR_EXPRESSION "Kokkos ended"
                      FAIL_REGULAR_EXPRESSION "failed|Sanitizer")
+if(Kokkos_VERSION VERSION_LESS 4)
+  # It frees its thread pool's memory only on the thread that started it, which is gone by then.
+  set_property(TEST c_lifetime_many_threads APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 if(shoal_kokkos_has_CUDA)
   add_executable(shoal_c_device_tests device.cpp ../support/main.cpp)
