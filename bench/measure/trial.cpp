@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "measure/stopwatch.hpp"
+#include "peers/peers.hpp"
 #include "wording.hpp"
 
 namespace shoal::bench {
@@ -11,6 +12,7 @@ namespace {
 
 /// Enough for a 99th percentile over a few rounds, and few enough to save.
 constexpr std::size_t most_samples_per_round = 300;
+constexpr Index most_entries_for_one_thread = 1 << 16;
 
 Variants in_layout(const Contender& ours, Cell cell, Layout layout) {
   cell.every_layout = true;
@@ -19,11 +21,16 @@ Variants in_layout(const Contender& ours, Cell cell, Layout layout) {
   return variants;
 }
 
-Variants for_shape(const Contender& peer, const Cell& cell) {
+Variants peer_variants(const Station& station, const Contender& peer, const Cell& cell) {
   if (cell.shared_matrix) return {};
   Variants variants = peer.variants(cell);
   std::erase_if(variants,
                 [&](const Variant& variant) { return !cell.is_square() && !variant.any_shape; });
+  // Kokkos sets its own number of threads.
+  if (station.needs_transfers() || peer.name == kokkos_batched_name) return variants;
+  if (cell.count * cell.rows * cell.n <= most_entries_for_one_thread) {
+    for (const Variant& threaded : Variants(variants)) variants.push_back(on_one_thread(threaded));
+  }
   return variants;
 }
 
@@ -94,7 +101,8 @@ Trial::Trial(const Plan& plan, const Task& task, ShouldStop should_stop)
   if (task.with_loop) enter(std::string(loop_name), {one_call_for_each(ours.at(0))});
   if (!task.with_rivals) return;
   enter(field.portable.name, in_layout(field.portable, cell_, plan.material.layout));
-  for (const Contender& peer : field.peers.loaded) enter(peer.name, for_shape(peer, cell_));
+  for (const Contender& peer : field.peers.loaded)
+    enter(peer.name, peer_variants(*task.station, peer, cell_));
 }
 
 void Trial::enter(const std::string& impl, Variants candidates) {

@@ -3,6 +3,10 @@
 #include <exception>
 #include <map>
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 #include "wording.hpp"
 
 namespace shoal::bench {
@@ -39,6 +43,20 @@ std::map<std::string, Contender (*)(const Device&)> built_peers() {
 std::vector<std::string> peer_names(Backend backend) {
   if (backend == Backend::cuda) return {"cublas", "cusolver", "kokkosbatched"};
   return {"libxsmm", "eigen", "openblas", "mkl", "kokkosbatched"};
+}
+
+Variant on_one_thread(Variant variant) {
+#ifdef _OPENMP
+  variant.name += " on one thread";
+  variant.prepare = [prepare = variant.prepare](const Operands& operands) -> TimedCall {
+    return [call = prepare(operands), threads = omp_get_max_threads()] {
+      omp_set_num_threads(1);
+      call();
+      omp_set_num_threads(threads);
+    };
+  };
+#endif
+  return variant;
 }
 
 Peers load_peers(const Device& device, const Prefixes& only) {
