@@ -65,6 +65,17 @@ bool can_stream(const GemmProblem<T>& problem) {
   return is_dense && (row_bytes == 16 || row_bytes == 32) && is_worth_streaming(problem, row_bytes);
 }
 
+/// Where C has no gaps, a group of it is one run of memory, whatever the length of its rows.
+template <class T>
+bool can_stream_groups(const GemmProblem<T>& problem) {
+  const MatrixBatch<T>& c = problem.c;
+  const bool is_dense =
+      c.col_stride == 1 && c.row_stride == c.cols && c.member_stride() == c.rows * c.cols;
+  return is_dense && problem.b.col_stride == 1 && c.rows > 1 &&
+         c.rows * c.cols <= most_entries_streamed_by_group<T> && !streams_bursts_slowly() &&
+         is_worth_streaming(problem, 1);
+}
+
 template <class T>
 Index entries_of(const GemmProblem<T>& problem) {
   return (problem.a.rows + problem.b.cols) * problem.a.cols + problem.c.rows * problem.c.cols;

@@ -8,6 +8,19 @@
 namespace shoal::detail::openmp {
 namespace {
 
+/// How C reaches memory.
+enum class Stores {
+  cached,
+  streamed,
+  staged,  ///< A group at a time, streamed from scratch memory.
+};
+
+template <class T>
+Stores stores_for(const GemmProblem<T>& problem) {
+  if (can_stream(problem)) return Stores::streamed;
+  return can_stream_groups(problem) ? Stores::staged : Stores::cached;
+}
+
 /// The products of a group, whose B and C have contiguous rows.
 template <class T>
 class TiledProducts {
@@ -16,14 +29,14 @@ class TiledProducts {
  public:
   /// `source` is the problem whose next group to prefetch.
   TiledProducts(const GemmProblem<T>& problem, const Group& group, const GemmProblem<T>& source,
-                const Group& source_group, bool streams)
+                const Group& source_group, Stores stores)
       : problem_(problem),
         group_(group),
-        streams_(streams),
+        streams_(stores == Stores::streamed),
         steps_(group.size * steps_per_member()),
         ahead_{{source.a, source_group, steps_},
                {source.b, source_group, steps_},
-               {source.c, source_group, streams ? 0 : steps_}} {}
+               {source.c, source_group, stores == Stores::cached ? steps_ : 0}} {}
 
   void run() {
     for_each_tile([this](Index i, Index j, auto rows, auto vectors, auto bytes) {
@@ -100,12 +113,14 @@ class TiledProducts {
         ahead.c.template step<Rows * Bytes, level>();
       }
       constexpr int terms = terms_per_step(Rows);
+      // A tall tile of complex numbers may be the whole matrix, and take more than a vector a term.
+      constexpr int step = terms * larger<int>(Bytes, is_complex<T> ? Rows * sizeof(T) : 0);
 #pragma GCC unroll 2
       for (Index p = 0; p < a.cols; ++p) {
         if (Bytes == vector_bytes && p % terms == 0) {
-          ahead.a.template step<terms * Bytes, level>();
-          ahead.b.template step<(Rows == 1 ? Vectors : terms) * Bytes, level>();
-          ahead.c.template step<terms * Bytes, level>();
+          ahead.a.template step<step, level>();
+          ahead.b.template step<Rows == 1 ? Vectors * Bytes : step, level>();
+          ahead.c.template step<step, level>();
         }
         Run row[Vectors];
         SHOAL_UNROLL
@@ -153,14 +168,15 @@ struct TilesWorker {
   bool packs_c = needs_packing(problem.c);
   Matrix<T> b = room_for(problem.b, packs_b);
   Matrix<T> c = room_for(problem.c, packs_c);
-  bool streams = can_stream(problem);
+  Stores stores = stores_for(problem);
+  T* staged = scratch.take<T>(
+      stores == Stores::staged ? matrices_per_group(problem) * problem.c.member_stride() : 0);
 
   ~TilesWorker() { finish_streaming(); }
 
   void operator()(const Group& group) const {
-    if (!packs_b && !packs_c) {
-      return TiledProducts<T>(problem, group, problem, group, streams).run();
-    }
+    if (stores == Stores::staged) return stage_and_stream(group);
+    if (!packs_b && !packs_c) return TiledProducts<T>(problem, group, problem, group, stores).run();
 
     // Only groups of one are packed.
     GemmProblem<T> packed = problem;
@@ -172,8 +188,18 @@ struct TilesWorker {
       if (problem.beta != T(0)) copy_entries(problem.c.at(group.first), c);
       packed.c = {c, {}};
     }
-    TiledProducts<T>(packed, group, problem, group, false).run();
+    TiledProducts<T>(packed, group, problem, group, Stores::cached).run();
     if (packs_c) copy_entries(c, problem.c.at(group.first));
+  }
+
+  void stage_and_stream(const Group& group) const {
+    GemmProblem<T> here = problem;
+    here.a.data = problem.a.at(group.first).data;
+    here.b.data = problem.b.at(group.first).data;
+    here.c.data = staged;
+    TiledProducts<T>(here, {{}, group.size}, problem, group, stores).run();
+    stream_bytes(problem.c.at(group.first).data, staged,
+                 group.size * problem.c.member_stride() * sizeof(T));
   }
 
   template <class Element>

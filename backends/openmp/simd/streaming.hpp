@@ -19,6 +19,20 @@ SHOAL_INLINE void stream(Number* memory, Simd<Number, Bytes> value) {
 #endif
 }
 
+/// A copy that streams the whole cache lines of `to`.
+inline void stream_bytes(void* to, const void* from, std::size_t bytes) {
+  auto* const target = static_cast<char*>(to);
+  const auto* const source = static_cast<const char*>(from);
+  const std::size_t head = smaller(bytes, -reinterpret_cast<std::uintptr_t>(to) % cache_line_bytes);
+  const std::size_t end = bytes - (bytes - head) % cache_line_bytes;
+  std::memcpy(target, source, head);
+  for (std::size_t done = head; done < end; done += vector_bytes) {
+    stream(reinterpret_cast<float*>(target + done),
+           Simd<float>::load(reinterpret_cast<const float*>(source + done)));
+  }
+  std::memcpy(target + end, source + end, bytes - end);
+}
+
 /// Skylake servers have few buffers for cache misses, so a burst of such stores stalls the loads.
 inline bool streams_bursts_slowly() {
 #if defined(__x86_64__)
