@@ -26,7 +26,6 @@ std::set<Index> counts_up_to(Index largest) {
 }
 
 struct Effort {
-  int rounds;
   double seconds;
   double energy_seconds;
   Index entries_on_cpu;  ///< In a batch.
@@ -37,7 +36,7 @@ struct Effort {
 class ReportPlanner {
  public:
   ReportPlanner(const Material& material, Op studied, const Effort& effort)
-      : plan_{material, effort.rounds}, studied_(studied), effort_(effort) {}
+      : plan_{material}, studied_(studied), effort_(effort) {}
 
   Plan plan(std::span<const Station> stations) {
     for (const Station& station : stations) {
@@ -131,7 +130,7 @@ Index default_batch(const Cell& cell) { return batch_of(Index{1} << 23, cell); }
 
 Plan plan_comparison(std::span<const Station> stations, const Material& material,
                      const std::vector<Cell>& cells, double seconds) {
-  Plan plan{material, /*rounds=*/7};
+  Plan plan{material};
   for (const Cell& cell : cells) {
     for (const Station& station : stations) {
       plan.tasks.push_back({.study = study::peers,
@@ -168,8 +167,8 @@ Plan plan_comparison(std::span<const Station> stations, const Material& material
 
 Plan plan_report(std::span<const Station> stations, const Material& material, Op studied,
                  bool quick) {
-  const Effort brief{5, 0.02, 0.1, Index{1} << 19, Index{1} << 23, {4, 8, 16, 32}};
-  const Effort thorough{7, 0.1, 0.5, Index{1} << 22, Index{1} << 25, {4, 8, 16, 32, 64}};
+  const Effort brief{0.02, 0.1, Index{1} << 19, Index{1} << 23, {4, 8, 16, 32}};
+  const Effort thorough{0.1, 0.5, Index{1} << 22, Index{1} << 25, {4, 8, 16, 32, 64}};
   return ReportPlanner(material, studied, quick ? brief : thorough).plan(stations);
 }
 

@@ -33,7 +33,7 @@ struct Task {
 
 struct Plan {
   Material material;
-  int rounds;
+  int rounds = 7;
   std::vector<Task> tasks = {};
 };
 

@@ -9,8 +9,13 @@
 namespace shoal::bench {
 namespace {
 
-/// A run has hundreds of measurements, and any one false alarm fails it.
 constexpr double confidence_percent = 99;
+
+/// The more measurements, the likelier a fluke, and any one fails the run. A few rounds cannot give
+/// a higher confidence, so the interval must clear more of the threshold: all of it from 100 on.
+double strictness(std::size_t measurements) {
+  return std::clamp(std::log10(static_cast<double>(measurements)) / 2, 0.0, 1.0);
+}
 
 /// Other programs can only slow a round down, so the best one says most about the code.
 double best_round(const Rounds& rounds) {
@@ -36,7 +41,10 @@ std::map<std::string, double> drift_of(const Processor& before, const Processor&
 class Comparison {
  public:
   Comparison(const Run& before, const Run& after, double threshold)
-      : before_(before), after_(after), threshold_(threshold) {}
+      : before_(before),
+        after_(after),
+        threshold_(threshold),
+        margin_(1 + threshold * strictness(after.measurements.size())) {}
 
   Changes find() {
     for (const Processor& processor : after_.processors) compare_hardware(processor);
@@ -117,7 +125,7 @@ class Comparison {
 
     const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_percent);
     if (!gain.has_enough_rounds && seems_slower && now.is_ours()) ++found_.undecided;
-    if (!gain.is_gain() && !gain.is_loss()) return;
+    if (!gain.has_enough_rounds || (gain.low <= margin_ && gain.high >= 1 / margin_)) return;
     add(concat(with_prefix(median_of(then.seconds), "s"), " to ",
                with_prefix(median_of(now.seconds), "s"), ", a speed-up of ", describe(gain)),
         gain.is_loss());
@@ -126,6 +134,8 @@ class Comparison {
   const Run& before_;
   const Run& after_;
   double threshold_;
+  /// What the whole interval must lie beyond.
+  double margin_;
   Changes found_;
 };
 
