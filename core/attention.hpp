@@ -36,7 +36,6 @@ struct Visibility {
   /// Query i sees no key beyond i + reach.
   Index reach;
 
-  SHOAL_INLINE Index query_count() const { return mask.rows; }
   SHOAL_INLINE Index key_count() const { return mask.cols; }
   SHOAL_INLINE bool has_mask() const { return mask.data != nullptr; }
 

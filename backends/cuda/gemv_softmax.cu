@@ -1,9 +1,8 @@
 // A team of threads for each matrix. A few lanes share each row, straight from global memory, and
 // the logits meet in shared memory. How the work is shared follows from the shape alone.
 
-#include <bit>
-
 #include <shoal/backends/cuda/block/tile.cuh>
+#include <shoal/backends/cuda/block/transfer_plan.cuh>
 #include <shoal/backends/cuda/launch.cuh>
 #include <shoal/backends/cuda/warp/lanes.cuh>
 
@@ -103,11 +102,6 @@ __global__ __launch_bounds__(gemv_softmax_threads,
   for (int i = rank; i < own_rows; i += lanes) y[i * product.c.row_stride] = logits[i] / sum;
 }
 
-/// The least b for which 2^b ≥ min(count, most).
-int bits_up_to(Index count, int most) {
-  return std::countr_zero(std::bit_ceil(static_cast<unsigned>(smaller<Index>(count, most))));
-}
-
 }  // namespace
 
 template <class T>
@@ -115,8 +109,9 @@ std::optional<Kernel> try_run(const Queue& queue, const GemvSoftmaxProblem<T>& p
   const GemmProblem<T>& product = problem.product;
   if (product.c.rows * Index{sizeof(Widened<T>)} > default_shared_bytes) return std::nullopt;
   const int rows = static_cast<int>(product.c.rows);
-  const int row_bits = bits_up_to(divide_rounding_up(product.a.cols, terms_in_flight), warp_size);
-  const int team_bits = bits_up_to(rows << row_bits, gemv_softmax_threads);
+  const int row_bits =
+      bits_for(smaller<Index>(divide_rounding_up(product.a.cols, terms_in_flight), warp_size));
+  const int team_bits = bits_for(smaller<Index>(rows << row_bits, gemv_softmax_threads));
   const int members = gemv_softmax_threads >> team_bits;
   SharedMemory memory;
   const GemvSoftmaxPlan<T> plan{product, row_bits, team_bits,
