@@ -13,6 +13,8 @@ function(describe_settings result)
   list(FILTER variables INCLUDE REGEX "^(CMAKE|BUILD)_")
   list(APPEND names ${variables})
   list(FILTER names EXCLUDE REGEX "^(SHOAL_|Shoal_|FETCHCONTENT_|GIT_|CMAKE_(CURRENT|MATCH|PARENT)_)")
+  # CMake's record of what it has printed, and the compiler that the CUDA kernels cannot do without.
+  list(FILTER names EXCLUDE REGEX "^(FIND_PACKAGE_MESSAGE_DETAILS|CMAKE_CUDA)_")
   foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_OPTIONS TESTS)
     get_directory_property(${property} ${property})
     list(APPEND names ${property})
