@@ -14,6 +14,9 @@ function(shoal_public_library target component)
                         EXPORT_NAME ${component}
                         VERSION ${PROJECT_VERSION}
                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # A Kokkos that the parent builds would otherwise be subject to Shoal's warnings.
+  target_include_directories(${target} SYSTEM PRIVATE
+                             "$<TARGET_PROPERTY:Kokkos::kokkoskernels,INTERFACE_INCLUDE_DIRECTORIES>")
   get_target_property(type ${target} TYPE)
   if(shoal_borrows_kokkos AND type STREQUAL "SHARED_LIBRARY")
     shoal_borrow_kokkos(${target})

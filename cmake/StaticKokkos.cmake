@@ -17,9 +17,8 @@ if(shoal_borrows_kokkos AND APPLE)
 endif()
 
 function(shoal_borrow_kokkos target)
-  # Everything that linking Kokkos and Kokkos Kernels would bring, but for their archives.
+  # The flags that linking Kokkos and Kokkos Kernels would bring, without their archives.
   set(of_kokkos "TARGET_PROPERTY:Kokkos::kokkoskernels")
-  target_include_directories(${target} SYSTEM PRIVATE "$<${of_kokkos},INTERFACE_INCLUDE_DIRECTORIES>")
   target_compile_definitions(${target} PRIVATE "$<${of_kokkos},INTERFACE_COMPILE_DEFINITIONS>")
   target_compile_options(${target} PRIVATE "$<${of_kokkos},INTERFACE_COMPILE_OPTIONS>")
   target_link_options(${target} PRIVATE "$<${of_kokkos},INTERFACE_LINK_OPTIONS>")
