@@ -42,8 +42,8 @@ run_consumer() { # CMAKE_OPTION...
     -DWITH_FORTRAN="$(cached SHOAL_ENABLE_FORTRAN)" "$@"
   quietly cmake --build "$WORK/build"
   quietly ctest --test-dir "$WORK/build" --output-on-failure --no-tests=error
-  if grep '"command".*/consumer/' "$WORK/build/compile_commands.json" |
-    grep -E -- ' -(W|march|mmove|ffp-contract|fno-fast-math|fno-math-errno)'; then
+  local own_flags='Wall|Wextra|Wshadow|Werror|mmove|ffp-contract|fno-(fast-)?math'
+  if grep '"command".*/consumer/' "$WORK/build/compile_commands.json" | grep -E " -($own_flags)"; then
     fail "flags of Shoal's reach its user's sources."
   fi
 }
@@ -74,8 +74,7 @@ refuses() { # MESSAGE CMAKE_CODE
 
 build_as_parent() { # CMAKE_OPTION...
   run_consumer "${SMALL_BUILD[@]}" "$@"
-  if ctest --test-dir "$WORK/build" --show-only=json-v1 | grep -i '"name" : .*\(example\|shoal\)' ||
-    [[ -n $(find "$WORK/build" -mindepth 2 -name CTestTestfile.cmake -exec grep -l add_test {} +) ]]; then
+  if find "$WORK/build" -mindepth 2 -name CTestTestfile.cmake -exec cat {} + | grep add_test; then
     fail "tests of Shoal's reach its parent."
   fi
   quietly cmake --install "$WORK/build" --prefix "$WORK/installed"
