@@ -6,9 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 status=0
 
 forbid() { # RULE INCLUDED_NAME_PATTERN PATH...
-  local rule=$1 pattern=$2
+  local rule=$1 pattern=$2 found=0
   shift 2
-  if git --no-pager grep --untracked -nE "^[[:space:]]*#[[:space:]]*include[[:space:]]*($pattern)" -- "$@"; then
+  git --no-pager grep --untracked -nE "^[[:space:]]*#[[:space:]]*include[[:space:]]*($pattern)" -- "$@" ||
+    found=$?
+  ((found <= 1)) || exit "$found" # git itself failed.
+  if ((found == 0)); then
     printf 'error: %s\n' "$rule" >&2
     status=1
   fi
@@ -22,6 +25,7 @@ KOKKOS='<([^>]*/)?Kokkos|<shoal/core/kokkos/'
 # Any other form could reach any folder, unseen by the rules below.
 forbid "the library includes its headers as <shoal/FOLDER/NAME>." '"|<[^>]*\.\./' \
   core backends algorithms runtime
+forbid "bindings may not reach out of their folder by a relative path." '["<][^">]*\.\./' bindings
 forbid "runtime may not include bindings." "$BINDINGS" runtime
 forbid "algorithms may include only backends and core." "$BINDINGS|$RUNTIME" algorithms
 forbid "backends may include only core." "$BINDINGS|$RUNTIME|$ALGORITHMS" backends

@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+/* Grows by one with each release that adds to this header. */
+#define SHOAL_C_INTERFACE_VERSION 1
+
 /* What every call returns. A matrix that cannot be factored is no error: `info` reports it. */
 enum {
   SHOAL_SUCCESS = 0,

@@ -115,6 +115,16 @@ if(SHOAL_ENABLE_OPENMP AND SHOAL_HOST_ISA_FLAGS)
 endif()
 
 # The CUDA kernels are built for the device that Kokkos was built for.
-if(SHOAL_ENABLE_CUDA AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND Kokkos_CUDA_ARCHITECTURES)
+if(SHOAL_ENABLE_CUDA AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES ${Kokkos_CUDA_ARCHITECTURES})
+  # A Kokkos that the parent builds tells only through its options.
+  foreach(architecture TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL120)
+    if(Kokkos_ARCH_${architecture} AND NOT CMAKE_CUDA_ARCHITECTURES)
+      string(REGEX MATCH "[0-9]+" CMAKE_CUDA_ARCHITECTURES ${architecture})
+    endif()
+  endforeach()
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    message(FATAL_ERROR "This Kokkos does not say which GPU it was built for. Name it, as in "
+                        "-DCMAKE_CUDA_ARCHITECTURES=90.")
+  endif()
 endif()

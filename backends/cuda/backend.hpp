@@ -37,7 +37,7 @@ struct Queue {
   /// The caller's limit on a block's shared memory, which applies besides the device's.
   std::size_t max_shared_bytes;
   /// With `choose_only`, also ask the driver for the wave, which takes microseconds.
-  bool finds_wave;
+  bool finds_wave = false;
 };
 
 // Each returns the kernel that served the problem, or nothing if it declines.

@@ -32,9 +32,24 @@ void execute_on_stream(cudaStream_t stream, const Problem& problem) {
   }
 #endif
   const CudaDeviceScope scope(device, problem.label);
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  check_cuda(cudaStreamIsCapturing(stream, &capture), problem.label, "asking about the stream");
+  if (capture != cudaStreamCaptureStatusNone) {
+    throw Unsupported(std::string(problem.label) +
+                      ": no CUDA kernel serves this size, so the call cannot be captured.");
+  }
   const Kokkos::Cuda space(stream);
   detail::run(force_portable(space), problem);
   check_cuda(cudaStreamSynchronize(stream), problem.label, "waiting for the stream");
+}
+
+template <class Problem>
+void execute_and_wait(const Problem& problem) {
+  const Kokkos::Cuda space;
+  // Kokkos selects its device for a launch, and does not put the caller's back.
+  const CudaDeviceScope scope(space.cuda_device(), problem.label);
+  detail::run(as_launch(space), problem);
+  check_cuda(cudaStreamSynchronize(space.cuda_stream()), problem.label, "waiting for the result");
 }
 #endif
 
@@ -57,13 +72,13 @@ void execute(const Options& options, const Problem& problem) {
     detail::run(as_launch(Kokkos::DefaultHostExecutionSpace()), problem);
   } else if constexpr (!runs_on_host<Kokkos::DefaultExecutionSpace>) {
 #ifdef KOKKOS_ENABLE_CUDA
-    if (options.stream != nullptr) {
-      return execute_on_stream(static_cast<cudaStream_t>(options.stream), problem);
-    }
-#endif
+    if (options.stream == nullptr) return execute_and_wait(problem);
+    execute_on_stream(static_cast<cudaStream_t>(options.stream), problem);
+#else
     const Kokkos::DefaultExecutionSpace space;
     detail::run(as_launch(space), problem);
     space.fence();
+#endif
   }
 }
 

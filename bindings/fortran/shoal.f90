@@ -45,13 +45,13 @@ module shoal
 contains
 
   subroutine shoal_initialize(stat)
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_initialize(), stat)
   end subroutine
 
   subroutine shoal_finalize(stat)
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_finalize(), stat)
   end subroutine
@@ -68,7 +68,7 @@ contains
     type(*), intent(in), target :: a(..), b(..)
     type(*), intent(inout), target :: c(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_gemm(matrices(a), matrices(b), matrices(c), for_c(options)), stat)
   end subroutine
@@ -77,7 +77,7 @@ contains
     type(*), intent(in), target :: a(..), x(..)
     type(*), intent(inout), target :: y(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_gemv(matrices(a), vectors(x), vectors(y), for_c(options)), stat)
   end subroutine
@@ -87,7 +87,7 @@ contains
     type(*), intent(inout), target :: factor(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_cholesky(matrices(a), matrices(factor), numbers(info), for_c(options)), stat)
   end subroutine
@@ -96,7 +96,7 @@ contains
     type(*), intent(in), target :: factor(..), b(..)
     type(*), intent(inout), target :: x(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_cholesky_solve(matrices(factor), sides(b, factor), solutions(x, b, factor), &
                                    for_c(options)), stat)
@@ -107,7 +107,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_spd_solve(matrices(a), sides(b, a), solutions(x, b, a), numbers(info), &
                               for_c(options)), stat)
@@ -117,7 +117,7 @@ contains
     type(*), intent(in), target :: a(..), b(..)
     type(*), intent(inout), target :: x(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_solve_triangular(matrices(a), sides(b, a), solutions(x, b, a), &
                                      for_c(options)), stat)
@@ -128,7 +128,7 @@ contains
     type(*), intent(inout), target :: factors(..)
     integer(c_int), intent(inout), target :: pivots(..), info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_lu(matrices(a), matrices(factors), vectors(pivots), numbers(info), &
                        for_c(options, pivot_base=1)), stat)
@@ -139,7 +139,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(in), target :: pivots(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_lu_solve(matrices(factors), vectors(pivots), sides(b, factors), &
                              solutions(x, b, factors), for_c(options, pivot_base=1)), stat)
@@ -150,7 +150,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_solve(matrices(a), sides(b, a), solutions(x, b, a), numbers(info), &
                           for_c(options)), stat)
@@ -161,7 +161,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_inv(matrices(a), matrices(x), numbers(info), for_c(options)), stat)
   end subroutine
@@ -171,7 +171,7 @@ contains
     type(*), intent(inout), target :: det(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_det(matrices(a), numbers(det), numbers(info), for_c(options)), stat)
   end subroutine
@@ -181,7 +181,7 @@ contains
     type(*), intent(inout), target :: sign(..), logabsdet(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_slogdet(matrices(a), numbers(sign), numbers(logabsdet), numbers(info), &
                             for_c(options)), stat)
@@ -192,7 +192,7 @@ contains
     type(*), intent(inout), target :: q(..), r(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_qr(matrices(a), matrices(q), matrices(r), numbers(info), for_c(options)), stat)
   end subroutine
@@ -202,7 +202,7 @@ contains
     type(*), intent(inout), target :: factors(..), tau(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_qr_compact(matrices(a), matrices(factors), vectors(tau), numbers(info), &
                                for_c(options)), stat)
@@ -212,7 +212,7 @@ contains
     type(*), intent(in), target :: factors(..), tau(..), b(..)
     type(*), intent(inout), target :: x(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_apply_q(matrices(factors), vectors(tau), sides(b, factors), &
                             solutions(x, b, factors), for_c(options)), stat)
@@ -223,7 +223,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(inout), target :: rank(..), info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_lstsq(matrices(a), sides(b, a), solutions(x, b, a), numbers(rank), &
                           numbers(info), for_c(options)), stat)
@@ -234,7 +234,7 @@ contains
     type(*), intent(inout), target :: x(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_pinv(matrices(a), matrices(x), numbers(info), for_c(options)), stat)
   end subroutine
@@ -244,7 +244,7 @@ contains
     type(*), intent(inout), target :: w(..), v(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_eigh(matrices(a), vectors(w), matrices(v), numbers(info), for_c(options)), stat)
   end subroutine
@@ -254,7 +254,7 @@ contains
     type(*), intent(inout), target :: w(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_eigvalsh(matrices(a), vectors(w), numbers(info), for_c(options)), stat)
   end subroutine
@@ -264,7 +264,7 @@ contains
     type(*), intent(inout), target :: u(..), s(..), vh(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_svd(matrices(a), matrices(u), vectors(s), matrices(vh), numbers(info), &
                         for_c(options)), stat)
@@ -275,7 +275,7 @@ contains
     type(*), intent(inout), target :: s(..)
     integer(c_int), intent(inout), target :: info(..)
     type(shoal_options), intent(in), optional :: options
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     call conclude(c_svdvals(matrices(a), vectors(s), numbers(info), for_c(options)), stat)
   end subroutine
@@ -283,19 +283,19 @@ contains
   type(c_array) function numbers(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, shape(array, c_int64_t), 0, numbers)
+    call describe(array, shape(array, c_int64_t), 0_c_int, numbers)
   end function
 
   type(c_array) function vectors(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, shape(array, c_int64_t), 1, vectors)
+    call describe(array, shape(array, c_int64_t), 1_c_int, vectors)
   end function
 
   type(c_array) function matrices(array)
     type(*), intent(in), target :: array(..)
 
-    call describe(array, shape(array, c_int64_t), 2, matrices)
+    call describe(array, shape(array, c_int64_t), 2_c_int, matrices)
   end function
 
   type(c_array) function sides(b, a)
@@ -308,7 +308,8 @@ contains
   type(c_array) function solutions(x, b, a)
     type(*), intent(in), target :: x(..), b(..), a(..)
 
-    call describe(x, shape(x, c_int64_t), merge(1, 2, rank(b) == rank(a) - 1), solutions)
+    call describe(x, shape(x, c_int64_t), &
+                  merge(1_c_int, 2_c_int, rank(b) == rank(a) - 1), solutions)
   end function
 
   type(c_options) function for_c(options, pivot_base)
@@ -328,7 +329,7 @@ contains
   ! As in Fortran's own statements, a failure stops the program unless `stat` is there to take it.
   subroutine conclude(status, stat)
     integer(c_int), intent(in) :: status
-    integer, intent(out), optional :: stat
+    integer(c_int), intent(out), optional :: stat
 
     if (status /= shoal_success) call note_failure()
     if (present(stat)) then

@@ -91,11 +91,17 @@ TEST_CASE("a stream orders the calls, and may be destroyed afterwards") {
 #if SHOAL_ENABLE_CUDA
 TEST_CASE("calls on a stream can be captured in a graph") {
   const Systems systems(20);
+  const Systems too_large(130);
   const cudaStream_t stream = new_stream();
+  shoal_options options = SHOAL_OPTIONS_INIT;
+  options.memory = SHOAL_MEMORY_DEVICE;
+  options.stream = stream;
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t runnable = nullptr;
   REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
   systems.factor_and_solve(stream);
+  CHECK(shoal_inv(&too_large.a, &too_large.a, &too_large.info, &options) ==
+        SHOAL_ERROR_UNSUPPORTED);
   REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
   CHECK(on_host(systems.pivot_memory)(0) == 0);
 

@@ -107,6 +107,9 @@ static void test_wrong_options(void) {
   options.rtol = -2;
   CHECK_INVALID(shoal_pinv(result, result, info, &options), "must not be negative");
   CHECK_INVALID(shoal_inv(result, result, info, &options), "the option rtol does not apply");
+  options = defaults;
+  options.triangle = SHOAL_TRIANGLE_UPPER;
+  CHECK_INVALID(shoal_pinv(result, result, info, &options), "applies only with hermitian");
 }
 
 void test_options(void) {
