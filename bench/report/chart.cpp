@@ -96,11 +96,9 @@ class Picture {
       body += stroke(concat("M", place(x_(boundary), top), "V", bottom), boundary_colour, 1,
                      boundary_dashes);
     }
-    // Backwards, so that the first lies on top.
-    for (auto series = chart_.series.rbegin(); series != chart_.series.rend(); ++series) {
-      body += plot(*series);
-    }
-    body += legend();
+    Markup plots;  // The first lies on top.
+    for (const Series& series : chart_.series) plots = plot(series) + plots;
+    body += plots + legend();
     const double height = legend_y_ + 12;
     const Markup paper = element("rect", {{"width", width}, {"height", height}, {"fill", "#fff"}});
     return element("svg",

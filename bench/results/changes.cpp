@@ -9,7 +9,7 @@
 namespace shoal::bench {
 namespace {
 
-constexpr double confidence_percent = 99;
+constexpr double confidence_of_change = 99;
 
 /// The more measurements, the likelier a fluke, and any one fails the run. A few rounds cannot give
 /// a higher confidence, so the interval must clear more of the threshold: all of it from 100 on.
@@ -123,7 +123,7 @@ class Comparison {
     const bool seems_faster = std::min(by_median, by_best) > 1 + threshold_;
     if (!seems_slower && !seems_faster) return;
 
-    const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_percent);
+    const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_of_change);
     if (!gain.has_enough_rounds && seems_slower && now.is_ours()) ++found_.undecided;
     if (!gain.has_enough_rounds || (gain.low <= margin_ && gain.high >= 1 / margin_)) return;
     add(concat(with_prefix(median_of(then.seconds), "s"), " to ",

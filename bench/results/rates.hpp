@@ -27,9 +27,8 @@ inline std::optional<double> joules_per_matrix(const Measurement& measured, doub
 /// held against that cache. A small copy is slow only for its start, which no roof should include.
 inline double bandwidth_roof(const Processor& processor, double bytes) {
   double roof = 0;
-  for (auto step = processor.bandwidths.rbegin(); step != processor.bandwidths.rend(); ++step) {
-    roof = std::max(roof, step->bytes_per_second);
-    if (step->bytes <= bytes) break;
+  for (const Bandwidth& step : processor.bandwidths) {
+    roof = step.bytes <= bytes ? step.bytes_per_second : std::max(roof, step.bytes_per_second);
   }
   return roof;
 }

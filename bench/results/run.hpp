@@ -49,7 +49,7 @@ struct Case {
   /// Whether the matrix is, with a second factor like it or at most one right-hand side.
   [[nodiscard]] bool is_square() const { return rows == n && columns == (op == "gemm" ? n : 1); }
 
-  auto operator<=>(const Case&) const = default;
+  auto operator<=>(const Case&) const = default;  // NOLINT(modernize-use-nullptr): its own 0
 };
 
 struct Measurement {
