@@ -264,7 +264,7 @@ TEST_CASE("The floor is set by the bytes or the arithmetic, whichever takes long
   const auto seconds = [&](const Rates& rates) { return floor_of(result, rates) / 1e9; };
   CHECK(seconds({1024}) == 2);
   CHECK(seconds({1024, {{Type::f64, 512}}}) == 2);
-  CHECK(seconds({1024, {{Type::f64, 128}}}) == 4);
+  CHECK(seconds({1024, {{Type::f64, 256}}}) == 4);
 }
 
 TEST_CASE_METHOD(Card, "Missing peers are named") {
