@@ -13,6 +13,7 @@ constexpr double largest_spelled_out = 999'999;
 Tick tick_at(double value) {
   if (value >= 1000 && value <= largest_spelled_out)
     return {value, with_commas(std::llround(value))};
+  if (value >= 1e6 && value < 1e9) return {value, concat(value / 1e6, "M")};
   return {value, concat(std::setprecision(3), value)};
 }
 

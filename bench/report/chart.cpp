@@ -24,14 +24,16 @@ constexpr const char* grid_colour = "#e4e4e4";
 constexpr const char* boundary_colour = "#999";
 constexpr const char* boundary_dashes = "2 3";
 
+constexpr int style_count = 7;
+
 /// Okabe and Ito's palette for colour-blind readers, without its pale yellow.
 const char* colour_of(int style) {
   constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                "#e69f00", "#56b4e9", "#000000"};
-  return colours.at(style % colours.size());
+  return colours.at(style % style_count);
 }
 
-/// A path from the centre of the mark. When the colours start again, they meet other shapes.
+/// A path from the centre of the mark.
 const char* shape_of(int style) {
   constexpr std::array shapes{
       "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",                     // disc
@@ -41,7 +43,7 @@ const char* shape_of(int style) {
       "m0 4.2l4.2 -7.2h-8.4z",                                            // wedge
       "m-1.3 -4.3h2.6v3h3v2.6h-3v3h-2.6v-3h-3v-2.6h3z",                   // plus
       "m0 -2l2 -2l2 2l-2 2l2 2l-2 2l-2 -2l-2 2l-2 -2l2 -2l-2 -2l2 -2z"};  // cross
-  return shapes.at((style + 3 * (style / shapes.size())) % shapes.size());
+  return shapes.at(style % style_count);
 }
 
 std::string place(double x, double y) {
@@ -79,9 +81,13 @@ Markup series_mark(const Series& series, double x, double y, const std::string& 
   const bool is_shown =
       series.look == Series::Look::marks || series.look == Series::Look::joined_marks;
   if (!is_shown && note.empty()) return {};
+  // When the styles start again, their marks are hollow.
+  const bool is_hollow = series.style >= style_count;
+  const char* const colour = is_shown ? colour_of(series.style) : "transparent";
   return element("path",
                  {{"d", "M" + place(x, y) + shape_of(series.style)},
-                  {"fill", is_shown ? colour_of(series.style) : "transparent"}},
+                  {"fill", is_hollow ? "#fff" : colour},
+                  {"stroke", is_hollow ? colour : "none"}},
                  note.empty() ? Markup() : element("title", note));
 }
 

@@ -32,6 +32,12 @@ class SavedRunTest(CommandTest):
 
 
 class Diff(SavedRunTest):
+    def setUp(self):
+        """As on a machine whose speed does not drift between rounds."""
+        super().setUp()
+        for measured in self.old["measurements"] + self.new["measurements"]:
+            measured["ns"] = [sum(measured["ns"], [])] * 7
+
     def test_a_slower_build_fails_and_a_faster_one_is_listed(self):
         self.assertIn("0 regressions, and 0 other changes", self.diff().stdout)
         self.slow_down(1.3)
