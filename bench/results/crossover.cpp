@@ -7,15 +7,15 @@
 namespace shoal::bench {
 namespace {
 
-struct Pair {
+struct Rivals {
   const Measurement* cpu;
   const Measurement* gpu;
 };
 
-using PairsByBatch = std::map<std::int64_t, Pair, std::greater<>>;
+using RivalsByBatch = std::map<std::int64_t, Rivals, std::greater<>>;
 
-Standing standing_of(const PairsByBatch& pairs, Rounds Measurement::*gpu_times) {
-  const auto gain = [&](const Pair& pair) {
+Standing standing_of(const RivalsByBatch& pairs, Rounds Measurement::*gpu_times) {
+  const auto gain = [&](const Rivals& pair) {
     return speed_up(pair.cpu->seconds, pair.gpu->*gpu_times);
   };
   Standing standing{gain(pairs.begin()->second)};
@@ -37,7 +37,7 @@ std::string describe(const Standing& standing, std::int64_t largest_batch) {
 
 std::optional<Crossover> find_crossover(const Run& run, Case what) {
   what.study = study::batches;
-  PairsByBatch pairs;
+  RivalsByBatch pairs;
   for (const Measurement& gpu : run.measurements) {
     what.batch = gpu.what.batch;
     if (gpu.what != what || gpu.device != gpu_name || gpu.impl != shoal_name) continue;

@@ -16,7 +16,7 @@ void fuzz(std::string_view input) {
     return;
   }
   require(find_changes(run, run, 0).changes.empty(), "a run does not differ from itself");
-  const std::string page = format_page({&run, 1});
+  const std::string page = bench::format_page({&run, 1});
   require(page.find("<script") == page.rfind("<script"), "the page has no script but its own");
   require(page.find("=\"nan") == std::string::npos || input.find("nan") != std::string::npos,
           "every label has a place");
