@@ -56,10 +56,8 @@ inline constexpr Index least_streamed_bytes = Index{64} << 20;
 /// A C whose rows do not fill cache lines is staged for that, up to this size. With larger matrices
 /// or floats the copy costs more than it saves, and it is measured only with AVX-512.
 template <class T>
-inline constexpr int most_entries_streamed_by_group = vector_bytes == 64 && sizeof(T) == 8 &&
-                                                              !is_complex<T>
-                                                          ? 256
-                                                          : 0;
+inline constexpr int most_entries_streamed_by_group =
+    vector_bytes == 64 && std::is_same_v<T, double> ? 256 : 0;
 
 /// In the batch layout, operands of up to this many entries are prefetched as so many streams. More
 /// of them evict each other where the entries lie whole pages apart.

@@ -1,6 +1,5 @@
 #include "harness/host.hpp"
 
-#include <chrono>
 #include <cstring>
 
 #ifdef _OPENMP
@@ -14,6 +13,7 @@
 #endif
 
 #include "harness/host_probe.hpp"
+#include "stopwatch.hpp"
 
 namespace shoal::bench {
 namespace {
@@ -67,9 +67,9 @@ double Host::multiply_in_registers(bool single_precision) const {
 }
 
 double Host::time(const TimedCall& call) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   call();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return clock.seconds();
 }
 
 }  // namespace shoal::bench

@@ -1,8 +1,8 @@
 #include "measure/campaign.hpp"
 
 #include "measure/roofs.hpp"
-#include "measure/stopwatch.hpp"
 #include "measure/waiting.hpp"
+#include "stopwatch.hpp"
 
 namespace shoal::bench {
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "measure/stopwatch.hpp"
 #include "peers/shared_library.hpp"
+#include "stopwatch.hpp"
 #include "wording.hpp"
 
 namespace shoal::bench {

@@ -1,8 +1,8 @@
 #include "measure/station.hpp"
 
 #include "harness/shoal_calls.hpp"
-#include "measure/stopwatch.hpp"
 #include "peers/peers.hpp"
+#include "stopwatch.hpp"
 
 namespace shoal::bench {
 

@@ -3,8 +3,8 @@
 #include <exception>
 #include <utility>
 
-#include "measure/stopwatch.hpp"
 #include "peers/peers.hpp"
+#include "stopwatch.hpp"
 #include "wording.hpp"
 
 namespace shoal::bench {

@@ -1,12 +1,12 @@
 #include "scorecard/card.hpp"
 
-#include <chrono>
 #include <cmath>
 #include <map>
 
 #include "scorecard/copy_table.hpp"
 #include "scorecard/heading.hpp"
 #include "scorecard/table.hpp"
+#include "stopwatch.hpp"
 
 namespace shoal::bench::scorecard {
 namespace {
@@ -29,7 +29,7 @@ void print_heading(std::ostream& out, const Device& device, const Peers& peers,
 
 bool run_card(Device& device, const Field& field, const std::vector<Cell>& cells, CsvFile& csv,
               std::ostream& out) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   const Rates rates = measure_rates(device, field.peers, cells);
   print_heading(out, device, field.peers, rates);
 
@@ -55,8 +55,7 @@ bool run_card(Device& device, const Field& field, const std::vector<Cell>& cells
   }
 
   csv.finish(passed, out);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  out << "The run took " << std::lround(elapsed.count()) << " s.\n";
+  out << "The run took " << std::lround(clock.seconds()) << " s.\n";
   return passed;
 }
 

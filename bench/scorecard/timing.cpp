@@ -6,6 +6,8 @@
 #include <exception>
 #include <vector>
 
+#include "statistics.hpp"
+
 namespace shoal::bench::scorecard {
 namespace {
 
@@ -50,11 +52,6 @@ void append_runs(const std::string& name, const TimedRun& run, int repetitions,
   if (failure) std::rethrow_exception(failure);
 }
 
-double median_of(std::vector<double> seconds) {
-  std::ranges::sort(seconds);
-  return seconds.at(timed_runs / 2);
-}
-
 }  // namespace
 
 double median_seconds(const std::string& name, const TimedRun& run, const Patience& patience) {
@@ -67,7 +64,7 @@ double median_seconds(const std::string& name, const TimedRun& run, const Patien
   if (quicker > patience.two_runs) return quicker;
 
   append_runs(name, run, timed_runs - 1, seconds);
-  return median_of(seconds);
+  return percentile(seconds, 50);
 }
 
 std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs) {
@@ -76,7 +73,8 @@ std::vector<double> median_seconds_in_turn(const std::vector<TimedRun>& runs) {
     for (std::size_t r = 0; r < runs.size(); ++r) append_runs("in turn", runs[r], 1, seconds[r]);
   }
   std::vector<double> medians(runs.size());
-  std::ranges::transform(seconds, medians.begin(), median_of);
+  std::ranges::transform(seconds, medians.begin(),
+                         [](const std::vector<double>& times) { return percentile(times, 50); });
   return medians;
 }
 

@@ -3,7 +3,7 @@
 
 #include "made_up.hpp"
 #include "measure/energy.hpp"
-#include "measure/stopwatch.hpp"
+#include "stopwatch.hpp"
 #include "support/catch.hpp"
 
 namespace shoal::bench {

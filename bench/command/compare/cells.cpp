@@ -1,7 +1,6 @@
 #include "command/compare/cells.hpp"
 
 #include <charconv>
-#include <optional>
 
 #include "command/failure.hpp"
 #include "command/text.hpp"
@@ -15,13 +14,12 @@ using bench::Op;
 /// With more, a saved run could grow too large to be read.
 constexpr std::size_t most_cells = 128;
 constexpr Index largest_extent = 4096;
-/// The peers count in 32 bits.
-constexpr Index largest_batch = INT32_MAX;
 
-std::optional<Index> parse_count(std::string_view text) {
+/// 0 unless it is a positive whole number.
+Index parse_count(std::string_view text) {
   Index count = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || end != text.data() + text.size() || count < 1) return std::nullopt;
+  if (error != std::errc() || end != text.data() + text.size() || count < 1) return 0;
   return count;
 }
 
@@ -31,7 +29,7 @@ bench::Cell parse_size(Op op, bench::Type type, const std::string& text) {
   std::vector<Index> extents;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find('x', start), text.size());
-    extents.push_back(parse_count(text.substr(start, end - start)).value_or(0));
+    extents.push_back(parse_count(text.substr(start, end - start)));
     start = end + 1;
   }
   if (std::ranges::count(extents, 0) > 0 || extents.size() > (has_second_operand(op) ? 3 : 2)) {
@@ -44,7 +42,7 @@ bench::Cell parse_size(Op op, bench::Type type, const std::string& text) {
 }
 
 Index parse_batch(const std::string& text) {
-  const Index count = parse_count(text).value_or(0);
+  const Index count = parse_count(text);
   if (count == 0 || count > largest_batch) {
     throw Failure(
         concat("--batch takes a whole number from 1 to ", largest_batch, ", not '", text, "'"));

@@ -8,6 +8,9 @@
 
 namespace shoal::command {
 
+/// The peers count in 32 bits.
+inline constexpr Index largest_batch = INT32_MAX;
+
 /// Each size with each batch count. Throws Failure for text that is neither.
 std::vector<bench::Cell> parse_cells(bench::Op op, bench::Type type, std::vector<std::string> sizes,
                                      const std::vector<std::string>& batches);

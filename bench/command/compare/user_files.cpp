@@ -23,8 +23,8 @@ bench::Cell cell_of(bench::Op op, const Job& job, const std::string& shapes) {
       make_cell(op, choose_type(std::string(traits_of(job.scalar).name)),
                 first.extents[Layout::rows], first.extents[Layout::cols], columns, shapes);
   const double count = count_entries(job.batch);
-  if (count < 1 || count > INT32_MAX) {
-    throw Failure(concat(shapes, ": a batch to be timed has 1 to ", INT32_MAX, " members"));
+  if (count < 1 || count > largest_batch) {
+    throw Failure(concat(shapes, ": a batch to be timed has 1 to ", largest_batch, " members"));
   }
   cell.count = job.matrix_count();
   cell.shared_matrix = cell.count > 1 && members_of(job.operands[0]) == 1;
