@@ -99,6 +99,13 @@ class Application<Functor, InputCount, Returns, std::index_sequence<Places...>, 
   bool conjugated_[count];
 };
 
+template <int Count>
+SHOAL_INLINE bool has_unit_strides(const Loop<Count>& loop) {
+  bool all = true;
+  for (const Index stride : loop.strides) all = all && stride == 1;
+  return all;
+}
+
 /// On the host an item is a run of steps, whose innermost loop the compiler can vectorise.
 template <class Body>
 struct RunsKernel {
@@ -113,12 +120,9 @@ struct RunsKernel {
 
   KOKKOS_FUNCTION void operator()(Index item) const {
     const Loop<Body::count> inner = nest.loops[0];
-    bool is_dense = true;
+    const bool is_dense = has_unit_strides(inner);
     Loop<Body::count> unit;
-    for (int k = 0; k < Body::count; ++k) {
-      is_dense = is_dense && inner.strides[k] == 1;
-      unit.strides[k] = 1;
-    }
+    for (Index& stride : unit.strides) stride = 1;
     const Index end = smaller((item + 1) * run_length, steps);
     for (Index step = item * run_length; step < end;) {
       const Index length = smaller(inner.extent - step % inner.extent, end - step);
@@ -142,15 +146,15 @@ struct RunsKernel {
 };
 
 /// On a device an item is a few steps, whose loads are in flight together. Neighbouring items take
-/// neighbouring steps. A nest of one loop has its own kernel, which needs no division.
-template <class Body, int Depth>
+/// neighbouring steps. `Dense` operands lie alike without gaps, and need no arithmetic on offsets.
+template <class Body, bool Dense>
 struct InterleavedKernel {
-  static constexpr int steps_each = 4;
+  static constexpr int steps_each = Dense ? 8 : 4;
   static constexpr Index spacing = 256;
-  static constexpr const char* name = "four entries per thread";
+  static constexpr const char* name = "a few entries per thread";
 
   Body body;
-  LoopNest<Body::count, Depth> nest;
+  LoopNest<Body::count, max_rank> nest;
   Index steps = nest.count();
 
   [[nodiscard]] Index items() const {
@@ -161,7 +165,7 @@ struct InterleavedKernel {
     const Index first = item + (steps_each - 1) * (item & -spacing);
     if (first + (steps_each - 1) * spacing >= steps) {
       for (Index step = first; step < steps; step += spacing) {
-        const Offsets<Body::count> at = nest.locate(step);
+        const Offsets<Body::count> at = locate(step);
         body.finish(body.load(at), at);
       }
       return;
@@ -170,11 +174,22 @@ struct InterleavedKernel {
     typename Body::Entries entries[steps_each];
     SHOAL_UNROLL
     for (int k = 0; k < steps_each; ++k) {
-      at[k] = nest.locate(first + k * spacing);
+      at[k] = locate(first + k * spacing);
       entries[k] = body.load(at[k]);
     }
     SHOAL_UNROLL
     for (int k = 0; k < steps_each; ++k) body.finish(entries[k], at[k]);
+  }
+
+ private:
+  [[nodiscard]] SHOAL_INLINE Offsets<Body::count> locate(Index step) const {
+    if constexpr (Dense) {
+      Offsets<Body::count> at;
+      for (Index& offset : at.of) offset = step;
+      return at;
+    } else {
+      return nest.locate(step);
+    }
   }
 };
 
@@ -193,10 +208,10 @@ Kernel run(const Launch<Space>& launch, const Body& body,
            const LoopNest<Body::count, max_rank>& nest) {
   if constexpr (runs_on_host<Space>) {
     return start(launch, RunsKernel<Body>{body, nest});
-  } else if (nest.depth <= 1) {
-    return start(launch, InterleavedKernel<Body, 1>{body, {{nest.loops[0]}, nest.depth}});
+  } else if (nest.depth <= 1 && has_unit_strides(nest.loops[0])) {
+    return start(launch, InterleavedKernel<Body, true>{body, nest});
   } else {
-    return start(launch, InterleavedKernel<Body, max_rank>{body, nest});
+    return start(launch, InterleavedKernel<Body, false>{body, nest});
   }
 }
 
