@@ -1,4 +1,4 @@
-// Which backend serves which execution space. This is the only file that knows both.
+// Which backend serves which execution space.
 #pragma once
 
 #include <Kokkos_Core.hpp>

@@ -1,6 +1,6 @@
 #include <shoal/algorithms/dot.hpp>
 
-#include <shoal/algorithms/dense/gemm.hpp>
+#include <shoal/algorithms/dense/dot.hpp>
 #include <shoal/algorithms/portable/job.hpp>
 
 namespace shoal::detail {

@@ -1,6 +1,6 @@
 #include <shoal/algorithms/trace.hpp>
 
-#include <shoal/algorithms/dense/gemm.hpp>
+#include <shoal/algorithms/dense/trace.hpp>
 #include <shoal/algorithms/portable/job.hpp>
 
 namespace shoal::detail {

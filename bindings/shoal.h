@@ -92,7 +92,7 @@ int shoal_finalize(void);
 
 /* In the shapes below, ... is the batch and p = min(m, n). `info` is (...). B and X hold vectors if
  * B has exactly one dimension fewer than the first operand, and otherwise matrices. To work in
- * place, pass the same array as an input and as the output of its shape, except in a product. */
+ * place, pass A again as its factors or inverse, or B again as X. */
 
 /* C (..., m, n) = alpha op_a(A) op_b(B) + beta C. Options: alpha, beta, op_a, op_b. */
 int shoal_gemm(const shoal_array* a, const shoal_array* b, const shoal_array* c,

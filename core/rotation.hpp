@@ -4,6 +4,9 @@
 
 namespace shoal::detail {
 
+/// A QR iteration on any backend gives up after so many, as LAPACK's does. Two or three is usual.
+inline constexpr int max_sweeps_per_value = 30;
+
 /// The plane rotation that takes (x, y) to (c·x + s·y, c·y − s·x). It may live in any workspace.
 template <class Real>
 struct __attribute__((may_alias)) Rotation {

@@ -27,10 +27,15 @@ SHOAL_INLINE int exponent_of(Real size) {
   return exponent;
 }
 
+/// Numbers between this and its reciprocal need no scaling to be squared and summed.
+template <std::floating_point Real>
+inline constexpr auto safe_to_square = static_cast<Real>(Limits<Real>::digits > 24 ? 0x1p400
+                                                                                   : 0x1p30);
+
 /// A power of two that makes numbers up to this size safe to square and sum. Usually one.
 template <std::floating_point Real>
 SHOAL_INLINE Real scale_for_squares(Real size) {
-  constexpr auto safe = static_cast<Real>(Limits<Real>::digits > 24 ? 0x1p400 : 0x1p30);
+  constexpr Real safe = safe_to_square<Real>;
   if (1 / safe < size && size < safe) return 1;
   constexpr int limit = Limits<Real>::max_exponent;
   return times_power_of_two(Real(1), -larger(-limit, smaller(limit, exponent_of(size))));

@@ -84,13 +84,6 @@ KOKKOS_FUNCTION void copy(const Worker& worker, Matrix<Source> from, Matrix<T> t
       worker, to, [&](Index i, Index j) { to(i, j) = from.value(i, j); }, part);
 }
 
-template <class Worker, class T>
-KOKKOS_FUNCTION void conjugate_entries(const Worker& worker, const Matrix<T>& a) {
-  if constexpr (is_complex<T>) {
-    for_each_entry(worker, a, [&](Index i, Index j) { a(i, j) = conjugate(a(i, j)); });
-  }
-}
-
 /// Makes A exactly Hermitian, from its lower triangle and the real part of its diagonal.
 template <class Worker, class T>
 KOKKOS_FUNCTION void mirror_lower_triangle(const Worker& worker, const Matrix<T>& a) {

@@ -72,20 +72,4 @@ KOKKOS_FUNCTION void gemm(const Worker& worker, const Product<T>& product) {
                  [&](Index i, Index j) { product.template compute<1, 1>(i, j); });
 }
 
-/// Σ x[i]·y[i], with each vector's own conjugation.
-template <class Worker, class T>
-KOKKOS_FUNCTION T dot(const Worker& worker, const Matrix<const T>& x, const Matrix<const T>& y) {
-  const T sum =
-      sum_lanes<T>(worker, x.rows, [&](Index i) { return x.value(i, 0) * y.value(i, 0); });
-  worker.sync();
-  return sum;
-}
-
-template <class Worker, class T>
-KOKKOS_FUNCTION T trace(const Worker& worker, const Matrix<const T>& a) {
-  const T sum = sum_lanes<T>(worker, a.shorter_side(), [&](Index i) { return a.value(i, i); });
-  worker.sync();
-  return sum;
-}
-
 }  // namespace shoal::detail::dense

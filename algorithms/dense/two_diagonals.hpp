@@ -8,9 +8,6 @@
 
 namespace shoal::detail::dense {
 
-/// LAPACK allows as many. Two or three is usual.
-inline constexpr int max_sweeps_per_value = 30;
-
 /// Rows `first` to `last`, inclusive, with no negligible entry on the second diagonal between them.
 struct ActiveBlock {
   int first;

@@ -8,10 +8,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
-
+#include <shoal/core/kokkos/runtime.hpp>
 #include <shoal/core/kokkos/spaces.hpp>
 #include <shoal/core/portability.hpp>
 
@@ -29,15 +26,6 @@ auto light_weight(const Policy& policy) {
 template <class Space>
 Index max_scratch_bytes() {
   return Kokkos::TeamPolicy<Space>::scratch_size_max(0) - 256;
-}
-
-/// Kokkos cannot launch teams from there.
-inline bool is_in_parallel_region() {
-#ifdef KOKKOS_ENABLE_OPENMP
-  return omp_get_level() > 0;
-#else
-  return false;
-#endif
 }
 
 inline constexpr int max_team_size = 256;

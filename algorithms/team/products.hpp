@@ -1,8 +1,10 @@
 // Products, reductions and copies inside a kernel. They overwrite nothing but their output.
 #pragma once
 
+#include <shoal/algorithms/dense/dot.hpp>
 #include <shoal/algorithms/dense/gemm.hpp>
 #include <shoal/algorithms/dense/norm.hpp>
+#include <shoal/algorithms/dense/trace.hpp>
 #include <shoal/algorithms/team/arguments.hpp>
 #include <shoal/core/copy.hpp>
 #include <shoal/core/dot.hpp>

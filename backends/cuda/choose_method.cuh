@@ -3,6 +3,7 @@
 
 #include <shoal/backends/cuda/block/in_panels.cuh>
 #include <shoal/backends/cuda/block/in_registers.cuh>
+#include <shoal/backends/cuda/block/small_method.cuh>
 #include <shoal/backends/cuda/launch.cuh>
 
 namespace shoal::detail::cuda {
@@ -18,6 +19,24 @@ std::optional<Kernel> with_method(const Matrix<const T>& a, const Run& run) {
     if (larger(a.rows, a.cols) > order) return with_method<Kind, SizeClass + 1>(a, run);
     return run(std::conditional_t<order <= largest_order_in_registers,
                                   InRegisters<T, Kind, SizeClass>, InPanels<T, Kind, SizeClass>>{});
+  }
+}
+
+/// Calls `in_registers(Method)` with the smallest size class that holds A. If there is none, or it
+/// does not fit the device, it calls `by_crews()`, which need no padding.
+template <Orthogonal Kind, int SizeClass = 0, class T, class InRegisters, class ByCrews>
+std::optional<Kernel> with_small_method(const Matrix<const T>& a, const InRegisters& in_registers,
+                                        const ByCrews& by_crews) {
+  if constexpr (SizeClass == small_size_classes<T>(Kind)) {
+    return by_crews();
+  } else {
+    using Method = SmallMethod<T, Kind, SizeClass>;
+    if (larger(a.rows, a.cols) > Method::order) {
+      return with_small_method<Kind, SizeClass + 1>(a, in_registers, by_crews);
+    }
+    if (!is_worth_padding(a.rows, a.cols, Method::order)) return by_crews();
+    const std::optional<Kernel> kernel = in_registers(Method());
+    return kernel ? kernel : by_crews();
   }
 }
 

@@ -1,4 +1,4 @@
-#include <shoal/backends/cuda/block/small_method.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 #include <shoal/backends/cuda/crew/qr.cuh>
 #include <shoal/backends/cuda/warp/qr.cuh>
 

@@ -1,4 +1,5 @@
 #include <shoal/backends/cuda/block/small_spectrum.cuh>
+#include <shoal/backends/cuda/choose_method.cuh>
 #include <shoal/backends/cuda/crew/bidiagonal_svd.cuh>
 #include <shoal/backends/cuda/crew/launch.cuh>
 #include <shoal/backends/cuda/crew/sorter.cuh>

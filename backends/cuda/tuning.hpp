@@ -161,7 +161,7 @@ constexpr ProductTuning product_tuning(ProductShape shape) {
   return table[static_cast<int>(shape)][scalar_column<T>];
 }
 
-/// For the kernels that only stream memory: gemv and copy.
+/// For the kernels that only stream memory.
 inline constexpr int streaming_threads = 128;
 inline constexpr int gemv_tile_bytes = 16 * 1024;
 inline constexpr int copy_box_bytes = 12 * 1024;

@@ -10,6 +10,7 @@
 #include <shoal/backends/openmp/lanes/product.hpp>
 #include <shoal/backends/openmp/lanes/product_tiles.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
+#include <shoal/backends/openmp/matrix/streaming_policy.hpp>
 
 namespace shoal::detail::openmp {
 

@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/reshape.hpp>
 #include <shoal/backends/openmp/batch/right_hand_sides.hpp>
 #include <shoal/backends/openmp/lanes/substitution.hpp>
 

@@ -43,6 +43,14 @@ inline constexpr int max_product_extent = 512;
 inline constexpr int least_tiled_extent = 3;
 inline constexpr int least_packed_extent = 24;
 
+/// The widest tile of such a product, and the rows that go with a width.
+inline constexpr int product_vectors = vector_registers / 8;
+template <class T>
+constexpr int product_rows(int vectors) {
+  const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
+  return smaller(8, sums / (vectors == 3 ? 4 : vectors));
+}
+
 /// The blocks in which 16-bit factors are widened. Three fit on the stack.
 inline constexpr Index packed_block_side = 64;
 /// The queries and the keys in a tile of attention's scores.
@@ -54,7 +62,7 @@ inline constexpr int group_bytes = 32768;
 /// Products whose operands have this size push C out of the cache, so it goes straight to memory.
 inline constexpr Index least_streamed_bytes = Index{64} << 20;
 /// A C whose rows do not fill cache lines is staged for that, up to this size. With larger matrices
-/// or floats the copy costs more than it saves, and it is measured only with AVX-512.
+/// or floats the copy costs more than it saves. Only AVX-512 is known to gain.
 template <class T>
 inline constexpr int most_entries_streamed_by_group =
     vector_bytes == 64 && std::is_same_v<T, double> ? 256 : 0;
@@ -79,14 +87,6 @@ static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_
 /// The entries whose runs are read in turn, line by line. Memory serves several pages faster than
 /// one.
 inline constexpr int interleaved_entries = 4;
-
-/// The widest tile of such a product, and the rows that go with a width.
-inline constexpr int product_vectors = vector_registers / 8;
-template <class T>
-constexpr int product_rows(int vectors) {
-  const int sums = vector_registers == 32 ? 16 : is_complex<T> ? 8 : 12;
-  return smaller(8, sums / (vectors == 3 ? 4 : vectors));
-}
 
 /// Factorisations in the batch layout: how much of one entry is staged at a time, and how far ahead
 /// the entries are prefetched.

@@ -7,14 +7,11 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <shoal/core/kokkos/runtime.hpp>
 #include <shoal/runtime/placement.hpp>
 
 #include "c/device.hpp"
 #include "c/status.hpp"
-
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
 
 namespace shoal::detail::c {
 namespace {
@@ -32,11 +29,8 @@ bool kokkos_has_ended() {
 }
 
 /// Kokkos would abort.
-void refuse_parallel_region([[maybe_unused]] const char* label,
-                            [[maybe_unused]] const char* cause) {
-#ifdef KOKKOS_ENABLE_OPENMP
-  if (omp_get_level() > 0) throw Error(std::string(label) + ": " + cause);
-#endif
+void refuse_parallel_region(const char* label, const char* cause) {
+  if (is_in_parallel_region()) throw Error(std::string(label) + ": " + cause);
 }
 
 void start_kokkos(const char* label) {

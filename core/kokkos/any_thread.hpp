@@ -6,9 +6,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
+#include <shoal/core/kokkos/runtime.hpp>
 
 namespace shoal::detail {
 
@@ -23,9 +21,7 @@ void from_any_thread(const Space& space, const Launcher& launch) {
 /// Inside a parallel region the kernels keep to memory of their own.
 inline std::unique_lock<std::mutex> lock_serial_space() {
   static std::mutex mutex;
-#ifdef KOKKOS_ENABLE_OPENMP
-  if (omp_get_level() > 0) return {};
-#endif
+  if (is_in_parallel_region()) return {};
   return std::unique_lock(mutex);
 }
 
@@ -38,7 +34,7 @@ void from_any_thread(const Kokkos::Serial& space, const Launcher& launch) {
 #ifdef KOKKOS_ENABLE_OPENMP
 template <class Launcher>
 void from_any_thread(const Kokkos::OpenMP& space, const Launcher& launch) {
-  const bool is_another_thread = omp_get_level() == 0 && Kokkos::OpenMP::in_parallel(space);
+  const bool is_another_thread = !is_in_parallel_region() && Kokkos::OpenMP::in_parallel(space);
   if (is_another_thread) return from_any_thread(Kokkos::Serial(), launch);
   launch(space);
 }

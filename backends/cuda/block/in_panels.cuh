@@ -97,7 +97,7 @@ struct InPanels : MethodShape<T, Kind, SizeClass, Blocks> {
       if (Team::rank() < PanelTeam::size) {
         const int steps = smaller(width, n - first);
         Rows panel(columns, n);
-        eliminate_both_ways(panel, first, steps, columns, [](int, int) {});
+        eliminate_both_ways(panel, first, steps, columns);
         panel.shift_left(width - steps);
         if (Team::rank() < width) pivots[first + Team::rank()] = columns(first + Team::rank(), 0);
         follow_origins(panel, origins, first == 0);

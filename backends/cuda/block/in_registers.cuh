@@ -62,7 +62,7 @@ struct InRegisters : MethodShape<T, Kind, SizeClass> {
 
   static SHOAL_DEVICE int invert(const SharedMatrix<T>& a, int n, int exponent, int* origins) {
     Rows panel(a, n);
-    eliminate_both_ways(panel, 0, n, a, [](int, int) {});
+    eliminate_both_ways(panel, 0, n, a);
     record_origins(panel, origins);
     const int first_zero = first_where<Team, order>(n, [&](int i) { return a(i, 0) == T(0); });
     T pivots[Rows::rows_per_lane];

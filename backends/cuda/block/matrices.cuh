@@ -4,9 +4,9 @@
 #include <shoal/backends/cuda/block/fixed_transfer.cuh>
 #include <shoal/backends/cuda/block/method.cuh>
 #include <shoal/backends/cuda/block/row_numbers.cuh>
-#include <shoal/backends/cuda/block/verdict.cuh>
 #include <shoal/backends/cuda/launch.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
+#include <shoal/backends/cuda/thread/verdict.cuh>
 
 namespace shoal::detail::cuda {
 

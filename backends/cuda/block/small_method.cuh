@@ -3,7 +3,6 @@
 
 #include <shoal/backends/cuda/block/matrices.cuh>
 #include <shoal/backends/cuda/block/warps.cuh>
-#include <shoal/backends/cuda/choose_method.cuh>
 #include <shoal/backends/cuda/orthogonal_tuning.hpp>
 
 namespace shoal::detail::cuda {
@@ -36,23 +35,5 @@ struct SmallMethod {
     return memory.tile_with_pitches<T>(members, (order * pitch / run | 1) * run, pitch);
   }
 };
-
-/// Calls `in_registers(Method)` with the smallest size class that holds A. If there is none, or it
-/// does not fit the device, it calls `by_crews()`, which need no padding.
-template <Orthogonal Kind, int SizeClass = 0, class T, class InRegisters, class ByCrews>
-std::optional<Kernel> with_small_method(const Matrix<const T>& a, const InRegisters& in_registers,
-                                        const ByCrews& by_crews) {
-  if constexpr (SizeClass == small_size_classes<T>(Kind)) {
-    return by_crews();
-  } else {
-    using Method = SmallMethod<T, Kind, SizeClass>;
-    if (larger(a.rows, a.cols) > Method::order) {
-      return with_small_method<Kind, SizeClass + 1>(a, in_registers, by_crews);
-    }
-    if (!is_worth_padding(a.rows, a.cols, Method::order)) return by_crews();
-    const std::optional<Kernel> kernel = in_registers(Method());
-    return kernel ? kernel : by_crews();
-  }
-}
 
 }  // namespace shoal::detail::cuda

@@ -61,7 +61,7 @@ class SmallSpectrum : public Matrices<Method> {
   }
 
   Tile<T> work_;
-  Sweeps<Real> sweeps_;
+  QrSweeps<Real> sweeps_;
   Diagonals<Real> diagonals_;
   MatrixBatch<Real> values_;
   MatrixBatch<int> info_;

@@ -1,9 +1,9 @@
 // A crew's passes over every entry of its matrix: screening, scaling and filling.
 #pragma once
 
-#include <shoal/backends/cuda/block/verdict.cuh>
 #include <shoal/backends/cuda/crew/crew.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
+#include <shoal/backends/cuda/thread/verdict.cuh>
 #include <shoal/core/matrix.hpp>
 
 namespace shoal::detail::cuda {

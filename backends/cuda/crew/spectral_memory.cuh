@@ -22,9 +22,9 @@ class SpectralMemory {
   SHOAL_DEVICE T* tau(const Crew& crew) const { return tau_.vector(crew.number); }
   /// As long as `tau`, and aligned like `v`.
   SHOAL_DEVICE T* spare(const Crew& crew) const { return spare_.vector(crew.number); }
-  SHOAL_DEVICE const Sweeps<Real>& sweeps() const { return sweeps_; }
+  SHOAL_DEVICE const QrSweeps<Real>& sweeps() const { return sweeps_; }
 
-  /// For Sweeps::run. It is empty in the threads that run none.
+  /// For QrSweeps::run. It is empty in the threads that run none.
   template <class Iteration>
   SHOAL_DEVICE Iteration iteration(const Crew& crew, int order) const {
     const int member = sweeps_.chased_member(crew);
@@ -45,7 +45,7 @@ class SpectralMemory {
   Tile<T> v_;
   Tile<T> spare_;
   Tile<T> tau_;
-  Sweeps<Real> sweeps_;
+  QrSweeps<Real> sweeps_;
   Diagonals<Real> diagonals_;
 };
 

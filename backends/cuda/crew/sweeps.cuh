@@ -69,10 +69,10 @@ class Diagonals {
 
 /// The shared memory through which the sweeps pass.
 template <class Real>
-class Sweeps {
+class QrSweeps {
  public:
   /// For `rotations` in each sweep, which apply to at most `rows` rows.
-  Sweeps(SharedMemory& memory, CrewShape shape, Index rotations, Index rows)
+  QrSweeps(SharedMemory& memory, CrewShape shape, Index rotations, Index rows)
       : members_(shape.members),
         overlaps_(shape.size >= rows + warp_size),
         rotations_per_sweep_(static_cast<int>(rotations)),

@@ -29,9 +29,6 @@ struct alignas(8) RowSpan {
 /// that has no negligible `e`.
 template <class Real>
 struct TwoDiagonals {
-  /// LAPACK allows as many. Two is usual.
-  static constexpr int max_sweeps_per_value = 30;
-
   Link<Real>* links;
   RowSpan block;
   int sweeps_left;

@@ -1,6 +1,5 @@
 // Elimination with partial pivoting, on a panel in registers. Each step shows the pivot's row to
-// the team through shared memory, in the row where it belongs. It calls `on_pivot(step, position)`
-// with where that row stood.
+// the team through shared memory, in the row where it belongs.
 #pragma once
 
 #include <shoal/backends/cuda/thread/pivot_divisor.cuh>
@@ -9,7 +8,8 @@
 
 namespace shoal::detail::cuda {
 
-/// Replaces a matrix, which the panel was loaded from, with L and U after `steps` steps.
+/// Replaces a matrix, which the panel was loaded from, with L and U after `steps` steps. Each
+/// calls `on_pivot(step, position)` with where its pivot's row stood.
 ///
 /// A row is final where it was published. What its lane computes from then on is never used, which
 /// costs less than telling finished rows from the others.
@@ -51,13 +51,12 @@ SHOAL_DEVICE void eliminate(Rows& panel, int steps, const SharedMatrix<T>& matri
 /// dividing its rows by their pivots, and undoing the exchanges on its columns, gives the inverse.
 ///
 /// Each step rotates the columns one place to the left, so that all steps are the same code.
-template <class Rows, class T, class OnPivot>
+template <class Rows, class T>
 SHOAL_DEVICE void eliminate_both_ways(Rows& panel, int first, int steps,
-                                      const SharedMatrix<T>& scratch, const OnPivot& on_pivot) {
+                                      const SharedMatrix<T>& scratch) {
 #pragma unroll 1
   for (int position = first; position < first + steps; ++position) {
     const auto pivot = publish_pivot_row(panel, 0, position, scratch.row(position));
-    on_pivot(position, pivot.position);
     panel.exchange(position, pivot.position);
 
     T pivot_row[Rows::width];

@@ -2,9 +2,9 @@
 // shared memory, padded with zeros, and each lane takes its lines into registers for a step.
 #pragma once
 
-#include <shoal/backends/cuda/block/verdict.cuh>
 #include <shoal/backends/cuda/thread/size_key.cuh>
 #include <shoal/backends/cuda/thread/two_diagonals.cuh>
+#include <shoal/backends/cuda/thread/verdict.cuh>
 #include <shoal/backends/cuda/warp/raw_reflector.cuh>
 
 namespace shoal::detail::cuda {

@@ -2,6 +2,7 @@
 
 #include <shoal/backends/openmp/lanes/decomposition.hpp>
 #include <shoal/backends/openmp/lanes/householder.hpp>
+#include <shoal/backends/openmp/lanes/sorting.hpp>
 #include <shoal/backends/openmp/lanes/two_diagonals.hpp>
 
 namespace shoal::detail::openmp {

@@ -32,11 +32,6 @@ SHOAL_INLINE void exchange_in_columns(const Matrix<Value>& a, Index k, Integers<
   }
 }
 
-template <int Width, int Bit>
-constexpr int blended_source(int k) {
-  return (k & Bit) != 0 ? Width + k : k;
-}
-
 /// Each of `Count` lanes from `First` on, from the entry that lies its own offset past `column`.
 template <int Count, int First = 0, class Value>
 SHOAL_INLINE Value gather(const Value* column, const int* offsets) {

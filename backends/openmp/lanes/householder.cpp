@@ -10,7 +10,7 @@ template <class Value>
 SHOAL_INLINE RealOf<Value> make_safe_to_square(const Matrix<Value>& x) {
   using Real = RealOf<Value>;
   using Number = NumberOf<Value>;
-  constexpr auto limit = static_cast<Number>(sizeof(Number) == 4 ? 0x1p30 : 0x1p400);
+  constexpr Number limit = safe_to_square<Number>;
   const Real largest = largest_entry(x.transposed());
   const auto is_safe = (largest > Real(1 / limit)) & (largest < Real(limit));
   if (!any(~is_safe)) [[likely]] {

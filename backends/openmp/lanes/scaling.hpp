@@ -20,13 +20,11 @@ SHOAL_INLINE Integers<Value> size_bits(Value x) {
 
 /// NaN or infinite if any entry is.
 template <class Value>
-SHOAL_INLINE RealOf<Value> largest_entry(const Matrix<Value>& a, Part part = Part::all) {
+SHOAL_INLINE RealOf<Value> largest_entry(const Matrix<Value>& a) {
   Integers<Value> largest = 0;
   for (Index i = 0; i < a.rows; ++i) {
     Integers<Value> in_row = 0;  // A chain of its own, which overlaps with the next row's.
-    for (Index j = 0; j < end_of_row(part, i, a.cols); ++j) {
-      in_row = larger(in_row, size_bits(a(i, j)));
-    }
+    for (Index j = 0; j < a.cols; ++j) in_row = larger(in_row, size_bits(a(i, j)));
     largest = larger(largest, in_row);
   }
   return RealOf<Value>::from_bits(largest);

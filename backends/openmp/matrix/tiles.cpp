@@ -4,6 +4,7 @@
 #include <shoal/backends/openmp/matrix/coefficients.hpp>
 #include <shoal/backends/openmp/matrix/lookahead.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
+#include <shoal/backends/openmp/matrix/streaming_policy.hpp>
 
 namespace shoal::detail::openmp {
 namespace {

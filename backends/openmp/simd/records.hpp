@@ -53,11 +53,6 @@ struct Records {
     return record + lane % 2 * width;
   }
 
-  template <int Bit>
-  static constexpr int blended_source(int lane) {
-    return (lane & Bit) != 0 ? width + lane : lane;
-  }
-
   /// The rounds for the higher bits. A lane with that bit set comes from `Bit` steps further on.
   template <int Step, int Bit = 2>
   static SHOAL_INLINE void skew(Vector (&vectors)[Size]) {
@@ -65,7 +60,8 @@ struct Records {
       Vector moved[Size];
       SHOAL_UNROLL
       for (int k = 0; k < Size; ++k) {
-        moved[k] = shuffle<blended_source<Bit>>(vectors[k], vectors[(k + Bit * Step) % Size]);
+        moved[k] =
+            shuffle<blended_source<width, Bit>>(vectors[k], vectors[(k + Bit * Step) % Size]);
       }
       SHOAL_UNROLL
       for (int k = 0; k < Size; ++k) vectors[k] = moved[k];

@@ -61,12 +61,20 @@ SHOAL_INLINE void transpose_square(Vector (&rows)[Rows]) {
   transpose_pieces<block, entry, 1>(rows);
 }
 
-constexpr int neighbour_source(int k) { return k ^ 1; }
+template <int Width, int Bit>
+constexpr int blended_source(int k) {
+  return (k & Bit) != 0 ? Width + k : k;
+}
+
+template <int Bits>
+constexpr int partner_source(int k) {
+  return k ^ Bits;
+}
 
 /// Exchanges the parts of complex numbers that lie as they do in memory.
 template <class Vector>
 SHOAL_INLINE Vector swap_pairs(Vector a) {
-  return shuffle<neighbour_source>(a, a);
+  return shuffle<partner_source<1>>(a, a);
 }
 
 template <int Part>

@@ -4,11 +4,6 @@
 
 namespace shoal::detail::openmp {
 
-template <int Bits>
-constexpr int partner_source(int k) {
-  return k ^ Bits;
-}
-
 /// The lanes of one vector, as those that share a row.
 template <class Number>
 struct VectorTeam {
