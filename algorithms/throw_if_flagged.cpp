@@ -6,6 +6,7 @@
 #include <shoal/core/call.hpp>
 #include <shoal/core/info.hpp>
 #include <shoal/core/kokkos/any_thread.hpp>
+#include <shoal/core/kokkos/runtime.hpp>
 
 namespace shoal::detail {
 namespace {
@@ -66,6 +67,7 @@ std::pair<Index, int> find_first_flag(const Space& space, const InfoReader& read
 
 template <class Space>
 void throw_for_first_flag(const Space& space, const Array<const int>& info_array) {
+  require_kokkos(flag_label);
   const TypedOperand operand("info", info_array, Holds::scalars);
   const Call call(flag_label, {&operand}, "", BatchOrder::as_given);
   const InfoReader reader{call.batch(), call.describe(operand)};

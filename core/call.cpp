@@ -70,6 +70,7 @@ void Call::require_int_extents(const Operand& operand) const {
 
 void Call::require_valid(const RankRule& rule, const Operand& matrix) const {
   if (!rule.is_valid()) fail("rtol and atol must not be negative or NaN");
+  if (rule.ignores_triangle()) fail("the option triangle applies only with hermitian");
   if (rule.hermitian) require_square(matrix);
   require_int_extents(matrix);
 }

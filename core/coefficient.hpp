@@ -4,13 +4,14 @@
 #include <utility>
 
 #include <shoal/core/complex.hpp>
+#include <shoal/core/half.hpp>
 
 namespace shoal {
 
 /// The type of `alpha` and `beta`. Any real or complex number converts to it without a cast.
 class Coefficient {
  public:
-  template <class Real, std::enable_if_t<std::is_arithmetic_v<Real>, int> = 0>
+  template <class Real, std::enable_if_t<detail::is_real_number<Real>, int> = 0>
   SHOAL_INLINE constexpr Coefficient(Real value) : real_(static_cast<double>(value)) {}
 
 #ifdef __NVCC__

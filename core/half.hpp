@@ -28,6 +28,17 @@ SHOAL_INLINE std::uint32_t round_off(std::uint32_t bits, int dropped) {
   return (bits + (1U << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped;
 }
 
+}  // namespace detail
+
+/// Apart from `detail`, whose functions a user's call on one of these types would otherwise find.
+namespace half_detail {
+
+using detail::float_infinity;
+using detail::float_sign;
+using detail::round_off;
+using detail::same_bits_as;
+using detail::smaller;
+
 /// IEEE binary16: 5 bits of exponent, and 10 of fraction.
 struct Binary16 {
   static constexpr int fraction_bits = 10;
@@ -99,15 +110,26 @@ struct BrainFloat {
 };
 
 template <class Format>
+struct __attribute__((may_alias)) Half;
+
+template <class T>
+inline constexpr bool is_half = false;
+template <class Format>
+inline constexpr bool is_half<Half<Format>> = true;
+
+template <class T>
+inline constexpr bool is_real_number = std::is_arithmetic_v<T> || is_half<T>;
+
+template <class Format>
 struct __attribute__((may_alias)) Half {
   std::uint16_t bits;
 
   Half() = default;
   /// The nearest to the value as a float, with ties to even.
-  template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  template <class Number, std::enable_if_t<is_real_number<Number>, int> = 0>
   SHOAL_INLINE explicit Half(Number value) : bits(Format::narrow(static_cast<float>(value))) {}
 
-  template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  template <class Number, std::enable_if_t<is_real_number<Number>, int> = 0>
   SHOAL_INLINE Half& operator=(Number value) {
     return *this = Half(value);
   }
@@ -121,10 +143,13 @@ struct __attribute__((may_alias)) Half {
   SHOAL_INLINE operator float() const { return Format::widen(bits); }
 };
 
-template <class T>
-inline constexpr bool is_half = false;
-template <class Format>
-inline constexpr bool is_half<Half<Format>> = true;
+}  // namespace half_detail
+
+namespace detail {
+
+using half_detail::Half;
+using half_detail::is_half;
+using half_detail::is_real_number;
 
 template <class T>
 concept FullScalar = !is_half<T>;
@@ -138,8 +163,8 @@ inline constexpr int entries_per_widened = is_half<T> ? 2 : 1;
 
 }  // namespace detail
 
-using float16 = detail::Half<detail::Binary16>;
-using bfloat16 = detail::Half<detail::BrainFloat>;
+using float16 = half_detail::Half<half_detail::Binary16>;
+using bfloat16 = half_detail::Half<half_detail::BrainFloat>;
 
 }  // namespace shoal
 

@@ -14,11 +14,10 @@ MatrixRankProblem<T> make_matrix_rank_problem(const Array<const T>& a_array,
   const TypedOperand rank("rank", rank_array, Holds::scalars);
   const TypedOperand info("info", info_array, Holds::scalars);
   const Call call(MatrixRankProblem<T>::label, {&a, &rank, &info});
-  const RankRule rule{options.rtol, options.atol, options.hermitian};
+  const RankRule rule{options.rtol, options.atol, options.hermitian, options.triangle};
   call.require_valid(rule, a);
-  const Triangle given = options.hermitian ? options.triangle : Triangle::lower;
-  return {call.batch(), as_lower(call.describe(a), given), call.describe(rank), call.describe(info),
-          rule};
+  return {call.batch(), as_lower(call.describe(a), rule.triangle), call.describe(rank),
+          call.describe(info), rule};
 }
 
 SHOAL_INSTANTIATE(make_matrix_rank_problem)

@@ -12,12 +12,11 @@ PinvProblem<T> make_pinv_problem(const Array<const T>& a_array, const Array<T>& 
   const TypedOperand x("X", x_array, Holds::matrices, &a);
   const TypedOperand info("info", info_array, Holds::scalars);
   const Call call(PinvProblem<T>::label, {&a, &x, &info});
-  const RankRule rule{options.rtol, options.atol, options.hermitian};
+  const RankRule rule{options.rtol, options.atol, options.hermitian, options.triangle};
   call.require_valid(rule, a);
   call.require_shape(x, a.cols().extent, a.rows().extent);
-  const Triangle given = options.hermitian ? options.triangle : Triangle::lower;
-  return {call.batch(), as_lower(call.describe(a), given), call.describe(x), call.describe(info),
-          rule};
+  return {call.batch(), as_lower(call.describe(a), rule.triangle), call.describe(x),
+          call.describe(info), rule};
 }
 
 SHOAL_INSTANTIATE(make_pinv_problem)

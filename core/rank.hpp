@@ -11,8 +11,11 @@ struct RankRule {
   double atol;
   /// A is Hermitian and given by its lower triangle, so its eigenvalues can stand in.
   bool hermitian = false;
+  /// The one that the caller gave. Only a Hermitian A may come as the upper one.
+  Triangle triangle = Triangle::lower;
 
   SHOAL_INLINE bool is_valid() const { return (rtol >= 0 || rtol == default_rtol) && atol >= 0; }
+  SHOAL_INLINE bool ignores_triangle() const { return !hermitian && triangle != Triangle::lower; }
 
   /// Values above this count, for an m×n matrix whose values have been scaled by 2^−exponent.
   template <class Real>

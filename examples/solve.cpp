@@ -28,7 +28,11 @@ double worst_residual() {
   const auto residuals = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b);
   double worst = 0;
   for (int matrix = 0; matrix < batch; ++matrix) {
-    for (int i = 0; i < n; ++i) worst = std::max(worst, std::abs(residuals(matrix, i, 0)));
+    for (int i = 0; i < n; ++i) {
+      const double size = std::abs(residuals(matrix, i, 0));
+      if (std::isnan(size)) return size;
+      worst = std::max(worst, size);
+    }
   }
   return worst;
 }

@@ -17,6 +17,7 @@ namespace shoal::detail {
 template <class Call, class T>
 SHOAL_INLINE RankRule checked_rule(const Call& call, RankRule rule, const Matrix<T>& a) {
   call.require(rule.is_valid(), "shoal: rtol and atol must not be negative or NaN");
+  call.require(!rule.ignores_triangle(), "shoal: the option triangle applies only with hermitian");
   call.require(!rule.hermitian || is_square(a), "shoal: a Hermitian matrix must be square");
   return rule;
 }
@@ -110,7 +111,8 @@ KOKKOS_INLINE_FUNCTION int pinv(const Team& team, const A& a, const X& x, const 
   const Index m = matrix.rows;
   const Index n = matrix.cols;
   call.require(has_shape(call.out(x), n, m), "shoal: pinv: A must be m x n and X n x m");
-  const RankRule rule = checked_rule(call, {options.rtol, options.atol, options.hermitian}, matrix);
+  const RankRule rule =
+      checked_rule(call, {options.rtol, options.atol, options.hermitian, options.triangle}, matrix);
   if (options.hermitian) with_lower_triangle(call, matrix, options.triangle);
   const dense::TruncatedSvd factors(
       call.worker, matrix, rule, true,
@@ -126,7 +128,8 @@ KOKKOS_INLINE_FUNCTION int matrix_rank(const Team& team, const A& a, int& rank, 
   using namespace detail;
   const InKernel call(team, a);
   const auto matrix = call.out(a);
-  const RankRule rule = checked_rule(call, {options.rtol, options.atol, options.hermitian}, matrix);
+  const RankRule rule =
+      checked_rule(call, {options.rtol, options.atol, options.hermitian, options.triangle}, matrix);
   if (options.hermitian) with_lower_triangle(call, matrix, options.triangle);
   const dense::TruncatedSvd factors(
       call.worker, matrix, rule, false,

@@ -262,9 +262,6 @@ int shoal_pinv(const shoal_array* a, const shoal_array* x, const shoal_array* in
   const Signature signature{
       "shoal::pinv", "A", {Option::rtol, Option::atol, Option::hermitian, Option::triangle}};
   return perform(signature, a, options, [&](const auto& call) {
-    if (call.options.triangle != Triangle::lower && !call.options.hermitian) {
-      throw InvalidArgument("shoal::pinv: the option triangle applies only with hermitian.");
-    }
     return make_pinv_problem(
         call.input("A", a), call.output("X", x), call.info(info),
         {call.options.rtol, call.options.atol, call.options.hermitian, call.options.triangle});

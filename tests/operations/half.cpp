@@ -27,6 +27,25 @@ TEST_CASE("16-bit numbers have their formats' bits", "[half]") {
   CHECK(std::isnan(static_cast<float>(bfloat16(faint_nan))));
 }
 
+TEST_CASE("16-bit numbers convert to each other, and to coefficients", "[half]") {
+  bfloat16 brain(float16(-1.5));
+  CHECK(brain.bits == 0xbfc0);
+  brain = float16(2);
+  CHECK(float16(brain).bits == 0x4000);
+  CHECK(GemmOptions{.alpha = brain}.alpha == Coefficient(2));
+}
+
+namespace users_code {
+// Shoal has a function like it, which the argument's namespace must not bring in.
+template <class T>
+int input(const T& /*any*/) {
+  return 7;
+}
+TEST_CASE("16-bit numbers bring none of Shoal's functions into a user's call", "[half]") {
+  CHECK(input(float16(1)) == 7);
+}
+}  // namespace users_code
+
 TEST_CASE("16-bit numbers have their formats' limits", "[half]") {
   using Half = std::numeric_limits<float16>;
   using Brain = std::numeric_limits<bfloat16>;

@@ -84,6 +84,8 @@ TEMPLATE_LIST_TEST_CASE("rtol and atol set the rank", "[pinv]", Scalars) {
     CHECK_THROWS_WITH(rank_with(-1, 0), says("rtol and atol must not be negative"));
     CHECK_THROWS_WITH(rank_with(0, std::nan("")), says("rtol and atol must not be negative"));
   }
+  CHECK_THROWS_WITH(pseudo_inverted<TestType>(exec, a, {.triangle = Triangle::upper}),
+                    says("triangle applies only with hermitian"));
   CHECK(pseudo_inverted<TestType>(exec, a, {.atol = 2}).x[0] ==
         Dense::diagonal({0x1p-12L, -0x1p-6L, 0, 0}));
 

@@ -22,6 +22,16 @@ void use_the_workspace(int n) {
   shoal::inv(Kokkos::DefaultExecutionSpace(), a, a, Kokkos::View<int>("info"));
 }
 
+template <class Call>
+bool is_refused(const Call& call) {
+  try {
+    call();
+  } catch (const shoal::Error& error) {
+    return std::string_view(error.what()).ends_with("Kokkos is not initialised.");
+  }
+  return false;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -30,7 +40,12 @@ int main(int argc, char** argv) {
   Kokkos::Tools::Experimental::set_deallocate_data_callback(count<deallocations>);
   use_the_workspace(90);
   use_the_workspace(120);
+  const Kokkos::DefaultHostExecutionSpace host;
   Kokkos::finalize();
+
+  int flag = 0;
+  const Kokkos::View<int, Kokkos::HostSpace> info(&flag);
+  if (!is_refused([&] { shoal::throw_if_flagged(host, info); })) return 1;
 
   std::cout << allocations << " allocations, " << deallocations << " deallocations\n";
   return allocations == 2 && deallocations == 2 ? 0 : 1;
