@@ -15,7 +15,7 @@ using Captured = std::unique_ptr<CUgraph_st, GraphDestroyer>;
 Captured capture(cudaStream_t stream, const std::function<void()>& calls) {
   // Other threads stay free to use their own streams.
   check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), graph_label,
-             "starting to record (the instance needs a stream of its own)");
+             "starting to record (the instance must not be on CUDA's legacy stream)");
   cudaGraph_t graph = nullptr;
   try {
     calls();
@@ -33,6 +33,7 @@ Captured capture(cudaStream_t stream, const std::function<void()>& calls) {
 
 std::function<void()> record(const Kokkos::Cuda& space, std::function<void()> calls) {
   const CudaDeviceScope recording(space.cuda_device(), graph_label);
+  prepare_first_launches();
   const Captured graph = capture(space.cuda_stream(), calls);
   cudaGraphExec_t instantiated = nullptr;
   check_cuda(cudaGraphInstantiate(&instantiated, graph.get()), graph_label, "preparing the graph");

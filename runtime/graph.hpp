@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include <shoal/core/kokkos/first_launch.hpp>
 #include <shoal/core/kokkos/runtime.hpp>
 #include <shoal/core/kokkos/spaces.hpp>
 

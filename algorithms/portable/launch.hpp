@@ -8,6 +8,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <shoal/core/kokkos/first_launch.hpp>
 #include <shoal/core/kokkos/runtime.hpp>
 #include <shoal/core/kokkos/spaces.hpp>
 #include <shoal/core/portability.hpp>

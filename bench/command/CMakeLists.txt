@@ -30,6 +30,7 @@ add_library(shoal_command_host OBJECT
   run.cpp
   share.cpp
   traffic/direct_call.cpp
+  traffic/figures.cpp
   traffic/loads.cpp
   traffic/traffic.cpp
   traffic/tune.cpp

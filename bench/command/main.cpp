@@ -148,7 +148,8 @@ void add_tune(CLI::App& app) {
   CLI::App* command = app.add_subcommand("tune", "Measure the batcher's costs, and save a profile");
   add_tuned_backends(*command, options->backend);
   command->add_option("--op", options->operations, "Operations to time (default: all)")
-      ->type_name("OP");
+      ->type_name("OP")
+      ->delimiter(',');
   command->add_option("--out", options->path, "The file to write (default: shoal.profile)")
       ->type_name("FILE");
   command->callback([options] { run_tune(*options); });
@@ -238,11 +239,18 @@ void add_scorecard(CLI::App& app, int& status) {
   const auto options = std::make_shared<bench::scorecard::Options>();
   CLI::App* command = app.add_subcommand("scorecard", scorecard_summary);
   add_tuned_backends(*command, options->backend);
-  command->add_option("--op", options->ops, "Operations to time (default: all)")->type_name("OP");
-  command->add_option("--type", options->types, "Scalar types (default: all)")->type_name("T");
-  command->add_option("--size", options->sizes, "Matrix orders (default: all)")->type_name("N");
+  command->add_option("--op", options->ops, "Operations to time (default: all)")
+      ->type_name("OP")
+      ->delimiter(',');
+  command->add_option("--type", options->types, "Scalar types (default: all)")
+      ->type_name("T")
+      ->delimiter(',');
+  command->add_option("--size", options->sizes, "Matrix orders (default: all)")
+      ->type_name("N")
+      ->delimiter(',');
   command->add_option("--only", options->only, "Time only implementations whose names start so")
-      ->type_name("NAME");
+      ->type_name("NAME")
+      ->delimiter(',');
   command->add_option("--csv", options->csv_path, "The file to write")
       ->type_name("FILE")
       ->required();

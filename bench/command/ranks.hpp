@@ -12,7 +12,7 @@
 
 namespace shoal::command {
 
-/// But for the first three, every rank must make the same calls in the same order.
+/// But for `own`, `count` and `is_first`, every rank must make the same calls in the same order.
 class Ranks {
  public:
   /// Returns the body's status. With several ranks an error ends them all, and one prints it.

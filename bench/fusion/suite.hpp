@@ -3,11 +3,12 @@
 
 #include <benchmark/benchmark.h>
 
-#include <chrono>
 #include <string>
 
 #include <shoal/map.hpp>
 #include <shoal/shoal.hpp>
+
+#include "stopwatch.hpp"
 
 namespace shoal::fusion {
 
@@ -42,11 +43,10 @@ void time_calls(benchmark::State& state, Index bytes, const Call& call, int burs
   call();
   while (state.KeepRunning()) {
     exec.fence();
-    const auto start = std::chrono::steady_clock::now();
+    const bench::Stopwatch clock;
     for (int repeat = 0; repeat < burst; ++repeat) call();
     exec.fence();
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    state.SetIterationTime(elapsed.count() / burst);
+    state.SetIterationTime(clock.seconds() / burst);
   }
   state.counters["GB/s"] = {1e-9 * static_cast<double>(bytes),
                             benchmark::Counter::kIsIterationInvariantRate};

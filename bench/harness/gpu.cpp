@@ -9,7 +9,6 @@
 namespace shoal::bench {
 
 void check(cudaError_t status, const char* action) {
-  if (status != cudaSuccess) cudaGetLastError();  // Or the next variant would be blamed as well.
   shoal::detail::check_cuda(status, "shoal::bench", action);
 }
 

@@ -124,6 +124,7 @@ void Workload::generate_pivots(const Operand& operand) {
     }
   }
   device_.copy(operand.data, pivots.data(), operand.span_bytes());
+  device_.fence();
 }
 
 const Operands& Workload::arrange(const Variant& variant, Index count) {

@@ -40,12 +40,13 @@ int main(int argc, char** argv) {
   Kokkos::Tools::Experimental::set_deallocate_data_callback(count<deallocations>);
   use_the_workspace(90);
   use_the_workspace(120);
-  const Kokkos::DefaultHostExecutionSpace host;
+  // Kokkos lets no instance begin or end once it is finalised.
+  static const auto* const host = new Kokkos::DefaultHostExecutionSpace;
   Kokkos::finalize();
 
   int flag = 0;
   const Kokkos::View<int, Kokkos::HostSpace> info(&flag);
-  if (!is_refused([&] { shoal::throw_if_flagged(host, info); })) return 1;
+  if (!is_refused([&] { shoal::throw_if_flagged(*host, info); })) return 1;
 
   std::cout << allocations << " allocations, " << deallocations << " deallocations\n";
   return allocations == 2 && deallocations == 2 ? 0 : 1;

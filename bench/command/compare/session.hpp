@@ -9,7 +9,7 @@
 
 namespace shoal::command {
 
-/// These throw Failure, with what there is to choose from.
+/// These throw std::invalid_argument, with what there is to choose from.
 bench::Op choose_operation(const std::string& name);
 bench::Type choose_type(const std::string& name);
 /// For seeded inputs.

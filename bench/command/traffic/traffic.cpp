@@ -2,64 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
-#include <iostream>
 #include <vector>
-
-#include <nlohmann/json.hpp>
 
 #include <shoal/runtime/host_cpu.hpp>
 
 #include "command/runtime.hpp"
+#include "command/traffic/figures.hpp"
 #include "command/traffic/loads.hpp"
 #include "statistics.hpp"
 
 namespace shoal::command {
 namespace {
-
-constexpr double microseconds = 1e6;
-
-struct LoadFigures {
-  const char* name;
-  /// In requests a second, over all slices.
-  double capacity = 0;
-  double offered_rate = 0;
-  LoadResult seen{};
-
-  // From the batcher's statistics
-  double launches = 0;
-  double largest_batch = 0;
-  Index peak_queue = 0;
-  Seconds idle{};
-
-  [[nodiscard]] double latency_us(double percent) const {
-    return microseconds * seen.latency.percentile(percent);
-  }
-  [[nodiscard]] double p99_from_due_us() const {
-    return microseconds * seen.latency_from_due.percentile(99);
-  }
-  [[nodiscard]] double mean_batch() const { return static_cast<double>(seen.requests) / launches; }
-  [[nodiscard]] double idle_share() const { return std::min(1.0, idle / seen.elapsed); }
-};
-
-struct Figures {
-  std::string hardware;
-  Index lost = 0;
-  /// Requests a second.
-  double batched_rate = 0;
-  double capped_rate = 0;
-  double direct_rate = 0;
-  std::vector<LoadFigures> loads;
-
-  [[nodiscard]] double gain() const { return batched_rate / capped_rate; }
-  [[nodiscard]] double worst_p99_us(
-      Distribution LoadResult::*latency = &LoadResult::latency) const {
-    double worst = 0;
-    for (const LoadFigures& load : loads)
-      worst = std::max(worst, (load.seen.*latency).percentile(99));
-    return microseconds * worst;
-  }
-};
 
 RequestKind checked_kind(const TrafficOptions& options) {
   require_request_operation(options.operation);
@@ -98,7 +51,7 @@ class Trial {
     }
   }
 
-  Figures measure() {
+  TrafficFigures measure() {
     figures_.hardware = service_->hardware();
     measure_rates();
     measure_load("steady", one_shape_, /*in_bursts=*/false);
@@ -145,7 +98,7 @@ class Trial {
   }
 
   /// In slices, each at half of the capacity measured just before it. On a virtual machine that can
-  /// change threefold within seconds, as its processors move from one chiplet to another.
+  /// change threefold within seconds.
   void measure_load(const char* name, Clients clients, bool in_bursts) {
     const double slices =
         std::max(1.0, std::round(duration_ / std::max(Seconds(0.1), 10 * target_)));
@@ -176,74 +129,8 @@ class Trial {
   std::vector<std::unique_ptr<Client>> one_shape_;
   std::vector<std::unique_ptr<Client>> capped_;
   std::vector<std::unique_ptr<Client>> mixed_;
-  Figures figures_;
+  TrafficFigures figures_;
 };
-
-void print_json(const TrafficOptions& options, const Figures& figures) {
-  nlohmann::ordered_json loads = nlohmann::ordered_json::object();
-  for (const LoadFigures& load : figures.loads) {
-    loads[load.name] = {{"capacity_per_s", load.capacity},
-                        {"offered_per_s", load.offered_rate},
-                        {"requests", load.seen.requests},
-                        {"lost", load.seen.lost},
-                        {"p50_us", load.latency_us(50)},
-                        {"p95_us", load.latency_us(95)},
-                        {"p99_us", load.latency_us(99)},
-                        {"max_us", load.latency_us(100)},
-                        {"p99_from_due_us", load.p99_from_due_us()},
-                        {"mean_batch", load.mean_batch()},
-                        {"max_batch", load.largest_batch},
-                        {"peak_queue", load.peak_queue},
-                        {"idle_share", load.idle_share()}};
-  }
-  const nlohmann::ordered_json all{
-      {"operation", options.operation},
-      {"type", options.scalar},
-      {"size", options.order},
-      {"hardware", figures.hardware},
-      {"lost", figures.lost},
-      {"target_us", options.target_us},
-      {"p99_us", figures.worst_p99_us()},
-      {"p99_from_due_us", figures.worst_p99_us(&LoadResult::latency_from_due)},
-      {"throughput_gain", figures.gain()},
-      {"batched_per_s", figures.batched_rate},
-      {"capped_per_s", figures.capped_rate},
-      {"direct_per_s", figures.direct_rate},
-      {"loads", loads}};
-  std::cout << all.dump(2) << '\n';
-}
-
-void print_table(const TrafficOptions& options, const Figures& figures) {
-  const auto rounded = [](double value, int digits = 0) {
-    return concat(std::fixed, std::setprecision(digits), value);
-  };
-  print_row("Requests",
-            concat(options.operation, " of order ", options.order, " in ", options.scalar));
-  print_row("Hardware", figures.hardware);
-  print_row("Batched", rounded(figures.batched_rate) + " a second");
-  print_row("One a launch", rounded(figures.capped_rate) + " a second");
-  print_row("Direct calls", rounded(figures.direct_rate) + " a second, with no queue or transfer");
-  print_row("Gain", rounded(figures.gain(), 1) + "x");
-  print_row("Worst p99", concat(rounded(figures.worst_p99_us()), " us, ",
-                                figures.worst_p99_us() <= options.target_us ? "within" : "OVER",
-                                " the target of ", rounded(options.target_us), " us"));
-  print_row("Lost", concat(figures.lost));
-
-  const auto print_line = [](std::string_view load, const auto&... cells) {
-    std::cout << std::left << std::setw(7) << load << std::right;
-    ((std::cout << std::setw(11) << cells), ...);
-    std::cout << '\n';
-  };
-  std::cout << '\n';
-  print_line("Load", "a second", "p50, us", "p95, us", "p99, us", "from due", "mean batch",
-             "peak queue", "idle");
-  for (const LoadFigures& load : figures.loads) {
-    print_line(load.name, rounded(load.offered_rate), rounded(load.latency_us(50)),
-               rounded(load.latency_us(95)), rounded(load.latency_us(99)),
-               rounded(load.p99_from_due_us()), rounded(load.mean_batch(), 1), load.peak_queue,
-               rounded(100 * load.idle_share()) + "%");
-  }
-}
 
 }  // namespace
 
@@ -252,7 +139,7 @@ int run_traffic(const TrafficOptions& options) {
   const BackendChoice& backend = find_backend(options.backend);
   // The client needs a processor of its own.
   const Runtime runtime({.host_threads = std::max(detail::host_cpu_count() - 1, 1)});
-  const Figures figures = Trial(options, kind, backend).measure();
+  const TrafficFigures figures = Trial(options, kind, backend).measure();
   (options.json ? print_json : print_table)(options, figures);
   return figures.lost == 0 ? exit_success : exit_flagged;
 }
