@@ -16,7 +16,7 @@ add_library(shoal_runtime OBJECT
   host_image.cpp
   streaming/chunks.cpp
   streaming/conveyor.cpp
-  streaming/parallel_copy.cpp
+  streaming/parallel_copier.cpp
   streaming/pipeline.cpp)
 shoal_library_defaults(shoal_runtime)
 shoal_host_only(shoal_runtime)

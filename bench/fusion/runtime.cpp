@@ -1,6 +1,7 @@
 // What overlapping the stages of a stream buys, and replaying a graph.
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include <shoal/runtime.hpp>
@@ -54,24 +55,35 @@ void stream_singular_values(benchmark::State& state) {
                            OnHost<int*>("info", count));
 }
 
-void time_ten_calls(benchmark::State& state, bool replayed) {
-  constexpr Index count = 32;
-  constexpr Index n = 8;
-  const Exec exec;
-  const auto a = random_batch<Real>(count, n, n, 0);
-  const auto x = random_batch<Real>(count, n, n, 1);
-  const RowMajor<Real***> y("y", count, n, n);
-  const RowMajor<int*> info("info", count);
-  const auto calls = [&] {
-    for (int pair = 0; pair < 5; ++pair) {
-      gemm(exec, a, x, y);
-      solve(exec, a, y, x, info);
-    }
-  };
-  const Index bytes = 10 * 3 * count * n * n * Index{sizeof(Real)};
-  if (!replayed) return time_calls(state, bytes, calls);
-  const Graph graph(exec, calls);
-  time_calls(state, bytes, [&] { graph.replay(); });
+struct SmallOperands {
+  static constexpr Index count = 32;
+  static constexpr Index n = 8;
+  Exec exec;
+  RowMajor<Real***> a = random_batch<Real>(count, n, n, 0);
+  RowMajor<Real***> x = random_batch<Real>(count, n, n, 1);
+  RowMajor<Real***> y{"y", count, n, n};
+  RowMajor<Real**> u{"u", count, n};
+  RowMajor<Real**> v{"v", count, n};
+  RowMajor<int*> info{"info", count};
+
+  SmallOperands() { fill_random_vectors(exec, u); }
+};
+
+/// Times five rounds of `two_calls`, made or replayed.
+template <class TwoCalls>
+void add_ten_calls(const std::string& name, const TwoCalls& two_calls) {
+  for (const bool replayed : {false, true}) {
+    add_benchmark("ten_calls/" + name + (replayed ? "/replayed" : "/made"), 200,
+                  [=](benchmark::State& state) {
+                    const SmallOperands operands;
+                    const auto calls = [&] {
+                      for (int round = 0; round < 5; ++round) two_calls(operands);
+                    };
+                    if (!replayed) return time_calls(state, 0, calls);
+                    const Graph graph(Exec(), calls);
+                    time_calls(state, 0, [&] { graph.replay(); });
+                  });
+  }
 }
 
 }  // namespace
@@ -79,10 +91,18 @@ void time_ten_calls(benchmark::State& state, bool replayed) {
 void add_runtime_benchmarks() {
   add_benchmark("stream/inv/16", 5, stream_inverses);
   add_benchmark("stream/svdvals/64", 5, stream_singular_values);
-  add_benchmark("ten_calls/made", 200,
-                [](benchmark::State& state) { time_ten_calls(state, false); });
-  add_benchmark("ten_calls/replayed", 200,
-                [](benchmark::State& state) { time_ten_calls(state, true); });
+  add_ten_calls("gemm_gemv", [](const SmallOperands& on) {
+    gemm(on.exec, on.a, on.x, on.y);
+    gemv(on.exec, on.y, on.u, on.v);
+  });
+  add_ten_calls("gemv_solve", [](const SmallOperands& on) {
+    gemv(on.exec, on.a, on.u, on.v);
+    solve(on.exec, on.a, on.v, on.u, on.info);
+  });
+  add_ten_calls("gemm_solve", [](const SmallOperands& on) {
+    gemm(on.exec, on.a, on.x, on.y);
+    solve(on.exec, on.a, on.y, on.x, on.info);
+  });
 }
 
 }  // namespace shoal::fusion

@@ -36,7 +36,7 @@ RowMajor<T***> random_batch(Index count, Index rows, Index cols, std::uint64_t s
   return batch;
 }
 
-/// Times calls made back to back. `bytes` is the least that one call must read and write.
+/// Times calls made back to back. `bytes` is the least that one call must read and write, or 0.
 template <class Call>
 void time_calls(benchmark::State& state, Index bytes, const Call& call, int burst = 16) {
   const Exec exec;
@@ -48,6 +48,7 @@ void time_calls(benchmark::State& state, Index bytes, const Call& call, int burs
     exec.fence();
     state.SetIterationTime(clock.seconds() / burst);
   }
+  if (bytes == 0) return;
   state.counters["GB/s"] = {1e-9 * static_cast<double>(bytes),
                             benchmark::Counter::kIsIterationInvariantRate};
 }

@@ -11,7 +11,7 @@
 #include <shoal/runtime/host_copy.hpp>
 #include <shoal/runtime/host_cpu.hpp>
 #include <shoal/runtime/streaming/chunks.hpp>
-#include <shoal/runtime/streaming/parallel_copy.hpp>
+#include <shoal/runtime/streaming/parallel_copier.hpp>
 #include <shoal/runtime/streaming/pipeline.hpp>
 
 namespace shoal::detail {
@@ -69,7 +69,7 @@ class Conveyor::Run {
   void upload_shared_inputs() {
     for (std::size_t input = 0; input < input_count_; ++input) {
       if (chunks_.placement(input).role != Role::shared) continue;
-      copy(chunks_.part_of(input, 0), packed(input, 0, conveyor_.pinned_.get()));
+      packer_.copy(chunks_.part_of(input, 0), packed(input, 0, conveyor_.pinned_.get()));
     }
     transfer(Lane::upload, conveyor_.on_device_.get(), conveyor_.pinned_.get(),
              chunks_.shared_bytes());
@@ -78,7 +78,7 @@ class Conveyor::Run {
   void pack(Index chunk) {
     for (std::size_t input = 0; input < input_count_; ++input) {
       if (chunks_.placement(input).role == Role::shared) continue;
-      copy(chunks_.part_of(input, chunk), packed(input, chunk, upload_buffer(chunk)));
+      packer_.copy(chunks_.part_of(input, chunk), packed(input, chunk, upload_buffer(chunk)));
     }
   }
 
@@ -113,12 +113,8 @@ class Conveyor::Run {
     for (std::size_t output = input_count_; output < operand_count_; ++output) {
       const AnyArray part = chunks_.part_of(output, chunk);
       const std::size_t offset = chunks_.placement(output).offset - chunks_.download_start();
-      copy(packed_at(download_buffer(chunk) + offset, part), part);
+      unpacker_.copy(packed_at(download_buffer(chunk) + offset, part), part);
     }
-  }
-
-  void copy(const AnyArray& from, const AnyArray& to) const {
-    copy_in_parallel(from, to, conveyor_.options_.copy_threads);
   }
 
   void transfer(Lane lane, void* to, const void* from, std::size_t bytes) const {
@@ -159,6 +155,8 @@ class Conveyor::Run {
   Index count_;
   Index pinned_buffers_ = std::min<Index>(count_, 2);
   Index matrices_done_ = 0;
+  ParallelCopier packer_{conveyor_.options_.copy_threads};
+  ParallelCopier unpacker_{conveyor_.options_.copy_threads};
 };
 
 Conveyor::Conveyor(std::shared_ptr<Device> device, StreamOptions options)

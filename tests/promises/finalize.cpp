@@ -38,8 +38,10 @@ int main(int argc, char** argv) {
   Kokkos::initialize(argc, argv);
   Kokkos::Tools::Experimental::set_allocate_data_callback(count<allocations>);
   Kokkos::Tools::Experimental::set_deallocate_data_callback(count<deallocations>);
-  use_the_workspace(90);
-  use_the_workspace(120);
+  // A GPU holds the smaller orders on chip.
+  const int n = shoal::detail::runs_on_host<Kokkos::DefaultExecutionSpace> ? 90 : 130;
+  use_the_workspace(n);
+  use_the_workspace(n + 30);
   // Kokkos lets no instance begin or end once it is finalised.
   static const auto* const host = new Kokkos::DefaultHostExecutionSpace;
   Kokkos::finalize();
