@@ -103,7 +103,8 @@ if(SHOAL_ENABLE_OPENMP)
   find_package(Eigen3 3.4 QUIET NO_MODULE)
   shoal_add_peer(eigen
     NEEDS Eigen3::Eigen HINT "install libeigen3-dev"
-    SOURCES eigen.cpp eigen_cholesky.cpp eigen_eigh.cpp eigen_gemm.cpp eigen_gemv.cpp eigen_lu.cpp
+    SOURCES eigen.cpp eigen_cholesky.cpp eigen_gemm.cpp eigen_gemv.cpp eigen_lu.cpp
+            eigen_eigh_f32.cpp eigen_eigh_f64.cpp eigen_eigh_c64.cpp eigen_eigh_c128.cpp
     LINK Eigen3::Eigen
     DEFINE EIGEN_DONT_PARALLELIZE EIGEN_NO_DEBUG
            SHOAL_EIGEN_LARGEST_ORDER=${SHOAL_EIGEN_LARGEST_ORDER})

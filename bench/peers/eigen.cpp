@@ -22,7 +22,7 @@ Variants variants(const Cell& cell) {
     case Op::inv:
       return eigen::inv(cell);
     case Op::eigh:
-      return eigen::eigh(cell);
+      return with_scalar(cell.type, [&](auto zero) { return eigen::eigh<decltype(zero)>(cell.n); });
     default:
       return {};
   }

@@ -15,7 +15,8 @@ Variants spd_solve(const Cell& cell);
 Variants lu(const Cell& cell);
 Variants solve(const Cell& cell);
 Variants inv(const Cell& cell);
-Variants eigh(const Cell& cell);
+template <class T>
+Variants eigh(int n);
 
 /// Names a scalar type and an order at compile time.
 template <class T, int N>
@@ -43,18 +44,21 @@ Variants with_order(int n, const Visitor& visitor) {
   return {};
 }
 
-/// Calls `visitor` with the cell's Fixed, if it is one of the grid's that were built. Beyond order
-/// 32 a fixed size gains nothing over the BLAS.
+/// Calls `visitor` with the Fixed of this order, if it is one of the grid's that were built. Beyond
+/// order 32 a fixed size gains nothing over the BLAS.
+template <class T, class Visitor>
+Variants with_grid_order(int n, const Visitor& visitor) {
+  if constexpr (std::is_same_v<T, double>) {
+    return with_order<T, 3, 4, 6, 8, 12, 16, 24, 32>(n, visitor);
+  } else {
+    return with_order<T, 4, 8, 16, 32>(n, visitor);
+  }
+}
+
 template <class Visitor>
 Variants with_fixed_size(const Cell& cell, const Visitor& visitor) {
-  return with_scalar(cell.type, [&](auto zero) {
-    using T = decltype(zero);
-    if constexpr (std::is_same_v<T, double>) {
-      return with_order<T, 3, 4, 6, 8, 12, 16, 24, 32>(cell.n, visitor);
-    } else {
-      return with_order<T, 4, 8, 16, 32>(cell.n, visitor);
-    }
-  });
+  return with_scalar(cell.type,
+                     [&](auto zero) { return with_grid_order<decltype(zero)>(cell.n, visitor); });
 }
 
 }  // namespace shoal::bench::eigen

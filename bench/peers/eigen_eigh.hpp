@@ -1,12 +1,15 @@
+// GCC's time grows with the square of the number of Eigen's types in a file, and eigh has the most.
+// So each scalar type has a source of its own.
+#pragma once
+
 #include <Eigen/Eigenvalues>
 
 #include "peers/eigen.hpp"
 
 namespace shoal::bench::eigen {
-namespace {
 
 template <class Size>
-TimedCall prepare(const Operands& operands) {
+TimedCall prepare_eigh(const Operands& operands) {
   using Solver = Eigen::SelfAdjointEigenSolver<typename Size::Matrix>;
   using Values = Eigen::Map<typename Solver::RealVectorType>;
   const Operand a = operands[0], w = operands[1], info = operands[2];
@@ -18,11 +21,10 @@ TimedCall prepare(const Operands& operands) {
   });
 }
 
-}  // namespace
-
-Variants eigh(const Cell& cell) {
-  return with_fixed_size(cell, [](auto size) -> Variants {
-    return {{"self-adjoint", Layout::col, prepare<decltype(size)>}};
+template <class T>
+Variants eigh(int n) {
+  return with_grid_order<T>(n, [](auto size) -> Variants {
+    return {{"self-adjoint", Layout::col, prepare_eigh<decltype(size)>}};
   });
 }
 
