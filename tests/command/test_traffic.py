@@ -65,8 +65,9 @@ class Tune(CommandTest):
 
     def test_a_failed_write_keeps_the_earlier_profile(self):
         self.tune("--out", "new/folder/p")
-        arguments = ("tune", "--op", "gemv", "--out", "new/folder/p")
-        self.assert_refused(arguments, "cannot write it", limits={resource.RLIMIT_FSIZE: 100})
+        arguments = ("tune", "--op", "gemm,gemv,cholesky,spd_solve,lu,solve,inv", "--out", "new/folder/p")
+        # LLVM's OpenMP runtime needs a file of this size to start.
+        self.assert_refused(arguments, "cannot write it", limits={resource.RLIMIT_FSIZE: 1024})
 
     def test_bad_options(self):
         os.mkfifo(self.folder / "pipe")
