@@ -18,6 +18,10 @@ namespace {
 constexpr double wanted_chunks = 32;
 constexpr double smallest_wanted_bytes = 4 << 20;
 constexpr double largest_wanted_bytes = 128 << 20;
+// Pinned buffers that stay in the host's last cache spare its memory two passes over the batch. But
+// a chunk must have enough matrices to fill the device.
+constexpr double cached_bytes = 16 << 20;
+constexpr double matrices_that_fill = 4096;
 
 bool are_one_array(const AnyArray& one, const AnyArray& other) {
   return !one.layout.empty() && same_elements(footprint_of(one), footprint_of(other));
@@ -81,8 +85,11 @@ bool Chunks::can_cut(int dimension) const {
 // Cuts the outer dimensions down to one member, until some of the next one's fit.
 void Chunks::choose_box(std::size_t device_bytes, const Checks& checks) {
   box_ = batch_;
-  const double wanted = std::clamp((bytes_of(Role::shared) + bytes_of_chunk()) / wanted_chunks,
-                                   smallest_wanted_bytes, largest_wanted_bytes);
+  const double all_bytes = bytes_of(Role::shared) + bytes_of_chunk();
+  const double filling_bytes =
+      matrices_that_fill * all_bytes / static_cast<double>(std::max<Index>(matrices(), 1));
+  const double wanted = std::clamp(all_bytes / wanted_chunks, smallest_wanted_bytes,
+                                   std::clamp(filling_bytes, cached_bytes, largest_wanted_bytes));
   const auto padding = static_cast<double>(operands_.size() * operand_alignment);
   const auto room = [&] {
     const double unshared = static_cast<double>(device_bytes) - bytes_of(Role::shared) - padding;
