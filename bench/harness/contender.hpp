@@ -33,6 +33,8 @@ struct Variant {
   std::function<Kernel(const Operands&)> usual_kernel = {};
   /// Whether a peer also serves cells that are not square.
   bool any_shape = false;
+  /// Whether a peer may never return on matrices that are not the generator's.
+  bool only_random_inputs = false;
 };
 
 inline constexpr const char* in_kernel_layout = "in-kernel";

@@ -21,11 +21,14 @@ Variants in_layout(const Contender& ours, Cell cell, Layout layout) {
   return variants;
 }
 
-Variants peer_variants(const Station& station, const Contender& peer, const Cell& cell) {
+Variants peer_variants(const Station& station, const Contender& peer, const Cell& cell,
+                       const SameInputs& inputs) {
   if (cell.shared_matrix) return {};
   Variants variants = peer.variants(cell);
-  std::erase_if(variants,
-                [&](const Variant& variant) { return !cell.is_square() && !variant.any_shape; });
+  std::erase_if(variants, [&](const Variant& variant) {
+    return (!cell.is_square() && !variant.any_shape) ||
+           (inputs.source && variant.only_random_inputs);
+  });
   // Kokkos sets its own number of threads.
   if (station.needs_transfers() || peer.name == kokkos_batched_name) return variants;
   if (cell.count * cell.rows * cell.n <= most_entries_for_one_thread) {
@@ -102,7 +105,7 @@ Trial::Trial(const Plan& plan, const Task& task, ShouldStop should_stop)
   if (!task.with_rivals) return;
   enter(field.portable.name, in_layout(field.portable, cell_, plan.material.layout));
   for (const Contender& peer : field.peers.loaded)
-    enter(peer.name, peer_variants(*task.station, peer, cell_));
+    enter(peer.name, peer_variants(*task.station, peer, cell_, plan.material.inputs));
 }
 
 void Trial::enter(const std::string& impl, Variants candidates) {

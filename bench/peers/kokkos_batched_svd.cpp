@@ -33,7 +33,9 @@ namespace {
 template <class Space, Layout L>
 Variant serial_svd() {
   using S = Storage<Space, double, L>;
-  return per_thread<S, SerialSvd<S>>("serial");
+  Variant variant = per_thread<S, SerialSvd<S>>("serial");
+  variant.only_random_inputs = true;  // Entries whose squares overflow keep it iterating.
+  return variant;
 }
 
 template <class Space>

@@ -81,6 +81,25 @@ TEST_CASE_METHOD(TwoStations, "A GPU gets transfers, energy and a verdict, which
              test::says("GPU with transfers") && test::says("Energy per matrix (µJ)"));
 }
 
+TEST_CASE_METHOD(TwoStations, "A peer that may never return is kept from a user's matrices") {
+  cell.op = Op::gemm;
+  Variant fragile = stations[1].field.shoal.variants(cell).front();
+  fragile.only_random_inputs = true;
+  stations[1].field.peers.loaded.push_back(
+      {"fragile", "", [=](const Cell& /*cell*/) { return Variants{fragile}; }});
+  const auto takes_part = [&](const SameInputs& inputs) {
+    Plan plan = plan_comparison(stations, {.inputs = inputs}, {cell}, 1e-4);
+    plan.rounds = 1;
+    Run run;
+    carry_out(plan, stations, run, {});
+    return std::ranges::count(run.measurements, "fragile", &Measurement::impl) > 0;
+  };
+  CHECK(takes_part({}));
+  CHECK_FALSE(takes_part({.source = [](std::size_t /*parameter*/, const Operand& to) {
+    std::memset(to.data, 0, to.span_bytes());
+  }}));
+}
+
 TEST_CASE_METHOD(TwoStations, "Every call solves the same systems, and a wrong one is not timed") {
   Device& device = *stations[1].device;
   std::vector<std::vector<double>> solutions;
