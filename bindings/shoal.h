@@ -92,7 +92,7 @@ int shoal_finalize(void);
 
 /* In the shapes below, ... is the batch and p = min(m, n). `info` is (...). B and X hold vectors if
  * B has exactly one dimension fewer than the first operand, and otherwise matrices. To work in
- * place, pass A again as its factors or inverse, or B again as X. */
+ * place, pass A again as a matrix result of its shape, or B again as X, but never in a product. */
 
 /* C (..., m, n) = alpha op_a(A) op_b(B) + beta C. Options: alpha, beta, op_a, op_b. */
 int shoal_gemm(const shoal_array* a, const shoal_array* b, const shoal_array* c,

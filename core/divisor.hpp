@@ -17,12 +17,12 @@ template <class Real>
 SHOAL_INLINE Complex<Real> reciprocal(Complex<Real> z) {
   using Number = NumberOf<Real>;
   constexpr bool single = std::is_same_v<Number, float>;
-  constexpr auto safe_to_square = static_cast<Number>(single ? 0x1p40 : 0x1p400);
+  constexpr auto usual_size = static_cast<Number>(single ? 0x1p40 : 0x1p400);
   constexpr auto step = static_cast<Number>(single ? 0x1p80 : 0x1p700);
 
   const Real size = magnitude(z);
-  const Real scale = select(size > Real(safe_to_square), Real(1 / step),
-                            select(size < Real(1 / safe_to_square), Real(step), Real(1)));
+  const Real scale = select(size > Real(usual_size), Real(1 / step),
+                            select(size < Real(1 / usual_size), Real(step), Real(1)));
   const Complex<Real> scaled = z * scale;
   Real squared = scaled.re * scaled.re;
   add_product(squared, scaled.im, scaled.im);

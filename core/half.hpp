@@ -33,11 +33,7 @@ SHOAL_INLINE std::uint32_t round_off(std::uint32_t bits, int dropped) {
 /// Apart from `detail`, whose functions a user's call on one of these types would otherwise find.
 namespace half_detail {
 
-using detail::float_infinity;
-using detail::float_sign;
-using detail::round_off;
-using detail::same_bits_as;
-using detail::smaller;
+using namespace detail;  // Lookup by argument ignores this, unlike a using-declaration.
 
 /// IEEE binary16: 5 bits of exponent, and 10 of fraction.
 struct Binary16 {

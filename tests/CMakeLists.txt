@@ -12,8 +12,8 @@ if(NOT LAPACKE_INCLUDE_DIR OR NOT LAPACKE_LIBRARY)
                       "liblapacke-dev), or pass -DSHOAL_ENABLE_TESTS=OFF.")
 endif()
 
-# Whatever the build type, the reference is optimised, since it takes most of the tests' time, and
-# the test bodies are not, since they only steer.
+# Whatever the build type, the reference is optimised and not sanitized, since it takes most of the
+# tests' time. The test bodies are not optimised, since they only steer.
 foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEBINFO)
   string(REGEX REPLACE "-O[0-9]" "" ${flags} "${${flags}}")
 endforeach()
@@ -37,8 +37,8 @@ shoal_host_only(shoal_test_reference)
 target_link_libraries(shoal_test_reference PUBLIC shoal_test_runner "${LAPACKE_LIBRARY}"
                                            INTERFACE $<TARGET_OBJECTS:shoal_test_runner>)
 target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
-set_source_files_properties(support/dense.cpp support/device_batch.cpp support/precision.cpp
-                            support/untiled_attention.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_options(shoal_test_reference PRIVATE -O2 -fno-sanitize=address,undefined)
+set_source_files_properties(support/device_batch.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 set(shoal_test_sources
   operations/apply_q.cpp
@@ -76,6 +76,7 @@ set(shoal_test_sources
   promises/in_kernel.cpp
   promises/in_kernel_shapes.cpp
   promises/kernel_choice.cpp
+  promises/largest_order.cpp
   promises/long_batches.cpp
   promises/long_factorisations.cpp
   promises/misuse.cpp
@@ -90,7 +91,7 @@ set(shoal_test_sources
   runtime/request_operations.cpp
   runtime/streamer.cpp)
 if(SHOAL_ENABLE_OPENMP AND NOT shoal_kokkos_has_CUDA)
-  list(APPEND shoal_test_sources promises/threads.cpp)
+  list(APPEND shoal_test_sources promises/threads.cpp promises/workspace_limit.cpp)
 endif()
 if(shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/cuda_streams.cpp)
@@ -165,7 +166,7 @@ if(SHOAL_ENABLE_MPI)
   # Open MPI refuses root and more ranks than cores, as in a container, and never frees all it has.
   set(shoal_mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-      ASAN_OPTIONS=detect_leaks=0 "SHOAL_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+      ASAN_OPTIONS=detect_leaks=0 OMP_WAIT_POLICY=passive "SHOAL_MPIEXEC=${MPIEXEC_EXECUTABLE}")
   add_subdirectory(ranks)
 endif()
 if(SHOAL_ENABLE_COMMAND)

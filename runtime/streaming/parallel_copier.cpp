@@ -1,7 +1,9 @@
 #include <shoal/runtime/streaming/parallel_copier.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
+#include <utility>
 
 #include <shoal/runtime/host_copy.hpp>
 #include <shoal/runtime/host_cpu.hpp>
@@ -13,6 +15,15 @@ namespace {
 constexpr double least_piece_bytes = 256 << 10;
 /// With several each, a thread that starts late or runs slowly holds the others up less.
 constexpr double pieces_per_thread = 8;
+
+/// The outermost that is long enough, so that the runs stay long. Failing that, the longest.
+int dimension_to_cut(const ArrayLayout& layout, Index pieces) {
+  const auto dimensions = std::span(layout.dimensions).first(layout.rank);
+  const auto best = std::ranges::max_element(dimensions, {}, [&](const Dimension& dimension) {
+    return std::pair(std::min(dimension.extent, pieces), std::abs(dimension.stride));
+  });
+  return static_cast<int>(best - dimensions.begin());
+}
 
 }  // namespace
 
@@ -33,11 +44,9 @@ void ParallelCopier::copy(const AnyArray& from, const AnyArray& to) {
   while (std::ssize(helpers_) + 1 < std::min<Index>(threads_, pieces)) {
     helpers_.emplace_back([this] { help(); });
   }
-  const auto dimensions = std::span(to.layout.dimensions).first(to.layout.rank);
-  const auto longest = std::ranges::max_element(dimensions, {}, &Dimension::extent);
 
   Lock held(mutex_);
-  task_ = {from, to, static_cast<int>(longest - dimensions.begin()), pieces};
+  task_ = {from, to, dimension_to_cut(to.layout, pieces), pieces};
   taken_ = finished_ = 0;
   changed_.notify_all();
   take_pieces(held);

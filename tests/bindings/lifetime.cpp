@@ -1,7 +1,7 @@
 // The C interface, whoever starts and ends Kokkos. The argument names the story to play.
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <latch>
 #include <map>
 #include <string>
 #include <thread>
@@ -77,12 +77,13 @@ void host_ends_it() {
 
 void many_threads() {
   std::vector<std::thread> threads(4);
+  std::latch all_have_failed(std::ssize(threads));
   for (std::size_t k = 0; k < threads.size(); ++k) {
-    threads[k] = std::thread([k] {
+    threads[k] = std::thread([k, &all_have_failed] {
       require(invert(4) == SHOAL_SUCCESS && invert() == SHOAL_SUCCESS, "any thread may be first");
       const shoal_array a{nullptr, SHOAL_F64, static_cast<int>(10 + k), {}, {}};
       shoal_inv(&a, &a, &a, nullptr);
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      all_have_failed.arrive_and_wait();
       require(error_says(("rank " + std::to_string(a.rank)).c_str()), "each has its own message");
     });
   }

@@ -23,9 +23,8 @@ foreach(topic bad_input compare einsum formats fusion general operations output 
   add_test(NAME command_${topic} COMMAND "${SHOAL_PYTHON}" -B -m unittest test_${topic}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(command_${topic} PROPERTIES
-                       ENVIRONMENT "SHOAL_COMMAND=$<TARGET_FILE:shoal_command>")
+                       ENVIRONMENT "SHOAL_COMMAND=$<TARGET_FILE:shoal_command>;OMP_WAIT_POLICY=passive")
 endforeach()
 set_property(TEST command_pieces APPEND PROPERTY ENVIRONMENT ${shoal_mpi_environment})
 # Its batches are too large for a build that is not optimised.
 set_property(TEST command_report PROPERTY LABELS build)
-set_property(TEST command_compare APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

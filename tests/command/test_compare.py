@@ -70,8 +70,8 @@ class Output(CompareTest):
         self.assertNotIn("Measuring", shoal(*command[1:]).stderr)
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        self.addCleanup(os.close, theirs)
         subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+        os.close(theirs)  # So that reading past the end fails instead of waiting.
         self.assertIn(b"Measuring [", os.read(ours, 4096))
 
     def test_an_interrupted_run_keeps_what_it_measured(self):

@@ -50,10 +50,10 @@ class Streaming(PiecesTest):
     def test_a_terminal_gets_a_progress_bar(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        self.addCleanup(os.close, theirs)
         arguments = ["run", "inv", *self.save(self.random((200, 6, 6))), "--out", self.out]
         command = [COMMAND, *arguments, "--device-memory", "60K"]
         subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+        os.close(theirs)  # So that reading past the end fails instead of waiting.
         shown = b""
         while not shown.endswith(b"\033[K"):
             shown += os.read(ours, 4096)

@@ -82,8 +82,9 @@ TEST_CASE_METHOD(TwoStations, "A GPU gets transfers, energy and a verdict, which
 }
 
 TEST_CASE_METHOD(TwoStations, "A peer that may never return is kept from a user's matrices") {
-  cell.op = Op::gemm;
-  Variant fragile = stations[1].field.shoal.variants(cell).front();
+  cell = {Op::gemm, Type::f64, 5, 6};
+  const Variant ours = stations[1].field.shoal.variants(cell).front();
+  Variant fragile{"", ours.layout, ours.prepare};
   fragile.only_random_inputs = true;
   stations[1].field.peers.loaded.push_back(
       {"fragile", "", [=](const Cell& /*cell*/) { return Variants{fragile}; }});

@@ -36,13 +36,18 @@ TEST_CASE("16-bit numbers convert to each other, and to coefficients", "[half]")
 }
 
 namespace users_code {
-// Shoal has a function like it, which the argument's namespace must not bring in.
+// Shoal has functions like these, which the argument's namespace must not bring in.
+template <class T>
+T smaller(T first, T /*second*/) {
+  return first;
+}
 template <class T>
 int input(const T& /*any*/) {
   return 7;
 }
 TEST_CASE("16-bit numbers bring none of Shoal's functions into a user's call", "[half]") {
   CHECK(input(float16(1)) == 7);
+  CHECK(smaller(bfloat16(2), bfloat16(1)).bits == 0x4000);
 }
 }  // namespace users_code
 

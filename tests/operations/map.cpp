@@ -53,10 +53,14 @@ TEST_CASE("map broadcasts inputs of different types, in any layout", "[map][tour
 }
 
 TEST_CASE("map covers runs of every length", "[map]") {
-  for (const Index length : {1, 255, 256, 257, 769, 1023, 1024, 1025, 4096, 9000}) {
-    const Tensor<int, 1> y({length});
-    map(Exec(), Seven(), y.view());
-    CHECK((y.read() == std::vector(length, 7)));
+  // A GPU's block takes 2,048 entries if they lie without gaps, and otherwise 1,024.
+  for (const Index length : {1, 255, 256, 257, 769, 1023, 1024, 1025, 1793, 2047, 2049, 9000}) {
+    for (const Order order : {Order::last_fastest, Order::reversed}) {
+      CAPTURE(length, order);
+      const Tensor<int, 1> y({length}, order);
+      map(Exec(), Seven(), y.view());
+      CHECK((y.read() == std::vector(length, 7)));
+    }
   }
   const Tensor<int, 0> scalar({});
   map(Exec(), Seven(), scalar.view());
@@ -70,6 +74,16 @@ TEST_CASE("map reads all inputs before it writes several outputs in place", "[ma
   map(Exec(), SumAndOrder(), x.view(), y.view(), outputs(y.view(), is_less.view()));
   CHECK(y.read() == std::vector<double>{5, 8, 4});
   CHECK(is_less.read() == std::vector{1, 0, 0});
+}
+
+TEST_CASE("map works in place on a long run", "[map]") {
+  constexpr Index length = 6000;
+  const Tensor<double, 1> x({length}, counting<double>(length));
+  const Tensor<int, 1> hundreds({length}, counting<int>(length));
+  map(Exec(), Digits(), x.view(), hundreds.view(), x.view());
+  std::vector<double> expected = counting<double>(length);
+  for (double& entry : expected) entry *= 101;
+  CHECK((x.read() == expected));
 }
 
 TEST_CASE("map conjugates an adjoint", "[map]") {

@@ -86,6 +86,10 @@ TEMPLATE_LIST_TEST_CASE("rtol and atol set the rank", "[pinv]", Scalars) {
   }
   CHECK_THROWS_WITH(pseudo_inverted<TestType>(exec, a, {.triangle = Triangle::upper}),
                     says("triangle applies only with hermitian"));
+  const DeviceBatch<TestType> device_a(a, Layout::padded);
+  CHECK_THROWS_WITH(matrix_rank(exec, device_a.matrices(), InfoBatch(1).scalars(),
+                                InfoBatch(1).scalars(), {.triangle = Triangle::upper}),
+                    says("matrix_rank: the option triangle applies only with hermitian"));
   CHECK(pseudo_inverted<TestType>(exec, a, {.atol = 2}).x[0] ==
         Dense::diagonal({0x1p-12L, -0x1p-6L, 0, 0}));
 

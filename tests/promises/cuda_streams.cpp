@@ -5,8 +5,6 @@
 #include "support/stream.hpp"
 #include "support/testing.hpp"
 
-#ifdef KOKKOS_ENABLE_CUDA
-
 namespace shoal::test {
 namespace {
 
@@ -82,5 +80,3 @@ TEST_CASE("calls can be captured in a graph and replayed", "[cuda]") {
 }
 
 }  // namespace shoal::test
-
-#endif

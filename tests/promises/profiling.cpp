@@ -51,6 +51,24 @@ Events record(const Action& action) {
 
 }  // namespace
 
+// First, since a workspace that an earlier test left would hide one that is taken.
+TEMPLATE_LIST_TEST_CASE("small products in the batch layout take no workspace", "[profiling]",
+                        Scalars) {
+  using Sizes = std::array<int, 3>;
+  for (const Sizes& sizes : {Sizes{4, 4, 4}, {4, 1, 4}, {20, 2, 1}, {2, 20, 1}}) {
+    const auto [m, n, k] = sizes;
+    constexpr int count = 1000;
+    const DeviceBatch<TestType> a(count, m, k, Layout::batch);
+    const DeviceBatch<TestType> b(count, k, n, Layout::batch);
+    const DeviceBatch<TestType> c(count, m, n, Layout::batch);
+    const auto multiply = [&] {
+      gemm(Exec(), a.matrices(), b.matrices(), c.matrices(), {.beta = 2});
+    };
+    CAPTURE(sizes);
+    CHECK(record(multiply).allocations.empty());
+  }
+}
+
 TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profiling]") {
   SHOAL_EACH_PATH(exec);
   for (const Operation<double>& operation : every_operation<double>()) {
@@ -71,23 +89,6 @@ TEST_CASE("calls are labelled, and neither fence, copy nor allocate", "[profilin
       CHECK(seen.fences == 0);
       CHECK(seen.copies == 0);
     }
-  }
-}
-
-TEMPLATE_LIST_TEST_CASE("small products in the batch layout take no workspace", "[profiling]",
-                        Scalars) {
-  using Sizes = std::array<int, 3>;
-  for (const Sizes& sizes : {Sizes{4, 4, 4}, {4, 1, 4}, {20, 2, 1}, {2, 20, 1}}) {
-    const auto [m, n, k] = sizes;
-    constexpr int count = 1000;
-    const DeviceBatch<TestType> a(count, m, k, Layout::batch);
-    const DeviceBatch<TestType> b(count, k, n, Layout::batch);
-    const DeviceBatch<TestType> c(count, m, n, Layout::batch);
-    const auto multiply = [&] {
-      gemm(Exec(), a.matrices(), b.matrices(), c.matrices(), {.beta = 2});
-    };
-    CAPTURE(sizes);
-    CHECK(record(multiply).allocations.empty());
   }
 }
 

@@ -4,8 +4,11 @@
 #include <mutex>
 #include <random>
 
+#include <shoal/core/numbered_operands.hpp>
 #include <shoal/runtime/host_image.hpp>
+#include <shoal/runtime/streaming/chunks.hpp>
 #include <shoal/runtime/streaming/conveyor.hpp>
+#include <shoal/runtime/streaming/parallel_copier.hpp>
 
 #include "queues/fakes.hpp"
 #include "support/catch.hpp"
@@ -118,6 +121,35 @@ TEST_CASE("any strides, broadcasts and budgets give the whole result", "[conveyo
 
 TEST_CASE("several threads share the copies of a large chunk", "[conveyor]") {
   CHECK(Sum({1, 3000, 400}, {1, 1, 400}).stream({.copy_threads = 3}).chunks > 1);
+}
+
+TEST_CASE("one copier serves many copies, large and small", "[conveyor]") {
+  std::minstd_rand random;
+  ParallelCopier copier(3);
+  for (int round = 0; round < 5; ++round) {
+    for (const Place& extents : {Place{2, 300, 200}, Place{1, 2, 3}, Place{64, 64, 64},
+                                 Place{0, 9, 9}, Place{100'000, 1, 1}}) {
+      const Scrambled from(extents, random);
+      Scrambled to(extents, random);
+      std::vector<Index> expected = to.memory;
+      for_each_place(to.array, [&](const Place& place) {
+        expected[&entry_of(to.array, place) - to.memory.data()] = entry_of(from.array, place);
+      });
+      copier.copy(from.array, to.array);
+      CHECK((to.memory == expected));
+    }
+  }
+}
+
+TEST_CASE("a huge batch's chunks stay small, unless that leaves them few matrices", "[conveyor]") {
+  const auto matrices_in_a_chunk = [](Index entries) {
+    const std::array operands{AnyArray{{nullptr, {2, {{{1 << 30, entries}, {entries, 1}}}}}, 8}};
+    const NumberedOperands numbered("test", operands, 0);
+    return Chunks(operands, 0, 1, std::size_t{1} << 30, numbered.checks()).matrices_in(0);
+  };
+  CHECK(matrices_in_a_chunk(64) == 32'768);    // 16 MiB
+  CHECK(matrices_in_a_chunk(1024) == 4096);    // 32 MiB
+  CHECK(matrices_in_a_chunk(16'384) == 1024);  // 128 MiB
 }
 
 TEST_CASE("an input that all chunks share is uploaded once", "[conveyor]") {

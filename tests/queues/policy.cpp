@@ -225,7 +225,7 @@ TEST_CASE("a long launch that delayed nobody leaves no debt", "[policy]") {
   CHECK(simulation.finished[1] < 1s + 1500us);
 }
 
-TEST_CASE("the cap on a launch counts matrices, not requests", "[policy][cases]") {
+TEST_CASE("the cap on a launch counts matrices, not requests", "[policy]") {
   Simulation simulation({.max_batch = 8});
   simulation.run({{0s, 1, 5}, {0s, 1, 5}, {0s, 1, 5}});
   CHECK(simulation.launches == std::vector<Index>{8, 7});

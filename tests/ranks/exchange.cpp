@@ -61,7 +61,12 @@ TEST_CASE("shares may have any sizes, along any dimension", "[mpi]") {
   const OnHost<int**> share("share", 2, rank), whole("whole", 2, ranks * (ranks - 1) / 2);
   Kokkos::deep_copy(share, rank);
   mpi::gather(Exec(), share, whole, {.dimension = 1});
-  if (rank == 0 && ranks == 3) CHECK(has_bits_of(std::array{1, 2, 2, 1, 2, 2}, whole));
+  if (rank != 0) return;
+  std::vector<int> expected;
+  for (int row = 0; row < 2; ++row) {
+    for (int owner = 0; owner < ranks; ++owner) expected.insert(expected.end(), owner, owner);
+  }
+  CHECK(std::vector(whole.data(), whole.data() + whole.size()) == expected);
 }
 
 TEST_CASE("shares that do not fit are an error on every rank", "[mpi]") {

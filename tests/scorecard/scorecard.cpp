@@ -209,7 +209,8 @@ TEST_CASE_METHOD(Card, "On a CPU, Shoal and the best peer end with five runs in 
   };
   field.peers.loaded = {logged("peer")};
   field.shoal = logged("shoal");
-  const Cell cell = tiny_cells({4}).front();
+  Cell cell = tiny_cells({4}).front();
+  cell.count = 200;  // Too few for a trial on a part of them, which a slow start could lose.
   CHECK(run_cells({cell}));
   CHECK(order.ends_with("spspspspsps"));
 

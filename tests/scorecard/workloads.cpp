@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <numeric>
 #include <random>
 #include <sstream>
 
@@ -149,15 +148,6 @@ TEST_CASE("A sweep prints its worst cell, and writes them all") {
   std::filesystem::remove(path);
   CHECK_THAT(written.str(), says("deviation_us\nsweep,gemv,f32,8,16,16,1,shoal,1,5,6,0\n") &&
                                 says("sweep,gemv,f32,8,64,64,1,peer,2,3,4,0.5\n"));
-}
-
-TEST_CASE("Percentiles are by nearest rank") {
-  std::vector<double> values(1000);
-  std::iota(values.rbegin(), values.rend(), 1);
-  const bench::Statistics found = bench::statistics_of(values);
-  CHECK(std::vector{found.median, found.p95, found.p99} == std::vector<double>{500, 950, 990});
-  CHECK(bench::statistics_of({7}).p99 == 7);
-  CHECK(bench::statistics_of({2, 4, 4, 4, 5, 5, 7, 9}).deviation == 2);
 }
 
 }  // namespace

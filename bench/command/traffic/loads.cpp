@@ -94,11 +94,11 @@ LoadResult saturate(Clients clients, Seconds duration) {
       static_cast<Index>(std::clamp((2 << 20) / clients.back()->bytes_per_matrix(), 128.0, 2048.0));
   LoadResult result;
   Driver driver(clients, result);
-  while (time_now() < driver.start + duration) {
+  do {
     const bool has_room = driver.outstanding() < window;
     for (int sent = 0; has_room && sent < sends_in_a_row; ++sent) driver.send({});
     if (!driver.collect(/*timed=*/false) && !has_room) std::this_thread::yield();
-  }
+  } while (time_now() < driver.start + duration);
   driver.finish(/*timed=*/false);
   return result;
 }
