@@ -118,14 +118,18 @@ std::size_t Engine::checked_bytes(const RequestShape& shape,
   return static_cast<std::size_t>(bytes);
 }
 
-// No caller passes another of its own queue. Nor may it take the room that the first caller with
-// nothing in its queue is waiting for, or small requests could keep a large one out for ever.
+// A caller may not take the room that earlier ones of its own queue are waiting for, nor that of
+// the first with nothing in its queue, or small requests could keep a large one out for ever. But
+// where there is room for all, it need not wait for them to wake: such a line would never empty.
 bool Engine::may_enter(const BlockedCaller& caller,
                        BlockedCallers::const_iterator place_in_line) const {
-  std::size_t reserved = 0;
+  Scheduler::Reserved reserved{};
   for (auto earlier = blocked_.begin(); earlier != place_in_line; ++earlier) {
-    if (earlier->queue == caller.queue) return false;
-    if (reserved == 0 && earlier->queue->bytes == 0) reserved = earlier->bytes;
+    if (earlier->queue == caller.queue) {
+      reserved.in_this_queue += earlier->bytes;
+    } else if (reserved.in_others == 0 && earlier->queue->bytes == 0) {
+      reserved.in_others = earlier->bytes;
+    }
   }
   return scheduler_.has_room(*caller.queue, caller.bytes, reserved);
 }

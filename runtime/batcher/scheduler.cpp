@@ -38,9 +38,11 @@ void Scheduler::forget_unused_queues() {
 }
 
 // A queue may not grow beyond the room that it leaves, so there is always some for a newcomer.
-bool Scheduler::has_room(const Queue& queue, std::size_t bytes, std::size_t reserved) const {
-  const std::size_t taken = statistics_.queued_bytes + reserved + bytes;
-  return taken <= max_bytes_ && (queue.bytes == 0 || queue.bytes + bytes <= max_bytes_ - taken);
+bool Scheduler::has_room(const Queue& queue, std::size_t bytes, Reserved reserved) const {
+  const std::size_t ahead = queue.bytes + reserved.in_this_queue;
+  const std::size_t taken =
+      statistics_.queued_bytes + reserved.in_this_queue + reserved.in_others + bytes;
+  return taken <= max_bytes_ && (ahead == 0 || ahead + bytes <= max_bytes_ - taken);
 }
 
 void Scheduler::push(Queue& queue, Portion whole_request) {

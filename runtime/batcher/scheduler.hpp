@@ -24,8 +24,12 @@ class Scheduler {
   Queue& queue_for(const Kind& kind, const void* operation);
   void forget_unused_queues();
 
-  /// `reserved` bytes count as taken.
-  [[nodiscard]] bool has_room(const Queue& queue, std::size_t bytes, std::size_t reserved) const;
+  /// Bytes that blocked callers wait for, which count as taken.
+  struct Reserved {
+    std::size_t in_this_queue;
+    std::size_t in_others;
+  };
+  [[nodiscard]] bool has_room(const Queue& queue, std::size_t bytes, Reserved reserved) const;
   void push(Queue& queue, Portion whole_request);
   void note_refusal() { ++statistics_.refused; }
 

@@ -237,14 +237,26 @@ TEST_CASE("a queue leaves room for others", "[policy]") {
   Scheduler& scheduler = simulation.scheduler();
   const auto flood = [&](Index shape) {
     Queue& queue = simulation.queue_of(shape);
-    while (scheduler.has_room(queue, 10, 0)) scheduler.push(queue, {nullptr, 0, 1, 0s, 10});
+    while (scheduler.has_room(queue, 10, {})) scheduler.push(queue, {nullptr, 0, 1, 0s, 10});
     return queue.bytes;
   };
-  CHECK(scheduler.has_room(simulation.queue_of(1), 1200, 0));
+  CHECK(scheduler.has_room(simulation.queue_of(1), 1200, {}));
   CHECK(flood(1) == 600);
   CHECK(flood(2) == 300);
-  CHECK(scheduler.has_room(simulation.queue_of(3), 300, 0));
-  CHECK_FALSE(scheduler.has_room(simulation.queue_of(3), 301, 0));
+  CHECK(scheduler.has_room(simulation.queue_of(3), 300, {}));
+  CHECK_FALSE(scheduler.has_room(simulation.queue_of(3), 301, {}));
+}
+
+TEST_CASE("a caller passes blocked ones only if there is room for them too", "[policy]") {
+  Simulation simulation({.max_queued_bytes = 1200});
+  const Scheduler& scheduler = simulation.scheduler();
+  const Queue& queue = simulation.queue_of(1);
+  CHECK(scheduler.has_room(queue, 100, {.in_this_queue = 500, .in_others = 0}));
+  CHECK_FALSE(scheduler.has_room(queue, 101, {.in_this_queue = 500, .in_others = 0}));
+  // This one fits only while its queue stays empty.
+  CHECK_FALSE(scheduler.has_room(queue, 1, {.in_this_queue = 700, .in_others = 0}));
+  CHECK(scheduler.has_room(queue, 500, {.in_this_queue = 0, .in_others = 700}));
+  CHECK_FALSE(scheduler.has_room(queue, 501, {.in_this_queue = 0, .in_others = 700}));
 }
 
 TEST_CASE("the statistics add up", "[policy]") {
