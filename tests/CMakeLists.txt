@@ -15,7 +15,7 @@ endif()
 # Whatever the build type, the reference is optimised and not sanitized, since it takes most of the
 # tests' time. The test bodies are not optimised, since they only steer.
 foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEBINFO)
-  string(REGEX REPLACE "-O[0-9]" "" ${flags} "${${flags}}")
+  string(REGEX REPLACE "-O[0-9g]" "" ${flags} "${${flags}}")
 endforeach()
 
 add_library(shoal_test_runner OBJECT support/runner.cpp)

@@ -6,7 +6,11 @@
 #include <shoal/core/portability.hpp>
 
 // Inlines all that a function calls, lambdas included, so that the constants reach their loops.
+#ifdef __SANITIZE_ADDRESS__  // With its checks such a function is too slow to compile.
+#define SHOAL_FLATTEN
+#else
 #define SHOAL_FLATTEN __attribute__((flatten))
+#endif
 
 namespace shoal::detail::openmp {
 

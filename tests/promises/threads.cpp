@@ -23,9 +23,14 @@ int threads_that_worked_on(const Call& call) {
   return static_cast<int>(std::count(worked.begin(), worked.end(), 1));
 }
 
+struct Values {
+  Matrices a;
+  Matrices b;
+};
+
 /// Among the matrices are sparse ones, whose results hold zeros of either sign, and a bad one.
 template <class T>
-Operands<T> repeating_operands(int count, int n, Layout layout = Layout::row) {
+Values repeating_values(int count, int n) {
   Generator generate(precision_of<T>);
   Matrices a = batch_of(7, [&](int) { return generate.positive_definite(n); });
   Matrices b = generate.general(5, n, n);
@@ -33,15 +38,15 @@ Operands<T> repeating_operands(int count, int n, Layout layout = Layout::row) {
   const Dense bad(n, n, nan);  // Rare, since its whole vector may take another kernel.
   b[2] = b[2].upper();
   return {batch_of(count, [&](int i) { return i % 41 == 5 ? bad : a[i % 7]; }),
-          batch_of(count, [&](int i) { return b[i % 5]; }), layout};
+          batch_of(count, [&](int i) { return b[i % 5]; })};
 }
 
 /// Two threads make the call at once, each inside a parallel region.
 template <class T>
-void require_same_alone(const Operation<T>& operation, int count, int n,
+void require_same_alone(const Operation<T>& operation, const Values& values,
                         Layout layout = Layout::row) {
-  CAPTURE(operation.name, count, n, layout);
-  const auto make_operands = [&] { return repeating_operands<T>(count, n, layout); };
+  CAPTURE(operation.name, values.a.size(), values.a[0].rows(), layout);
+  const auto make_operands = [&] { return Operands<T>(values.a, values.b, layout); };
   const std::array operands{make_operands(), make_operands(), make_operands()};
   operation.call(on(Path::fast), operands[2]);
   Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 2).set_chunk_size(1),
@@ -54,22 +59,23 @@ void require_same_alone(const Operation<T>& operation, int count, int n,
 
 TEMPLATE_LIST_TEST_CASE("all threads give the bits of one, which a parallel region gets",
                         "[threads]", Scalars) {
+  const Values many = repeating_values<TestType>(2003, 4);
+  // Two matrices of this order take the scratch memory from the workspace, in any vector width.
+  const Values large = repeating_values<TestType>(33, 56);
+  // Fewer matrices than lanes, so that their columns are shared out.
+  const Values few = repeating_values<TestType>(3, 37);
   for (const Operation<TestType>& operation : every_operation<TestType>()) {
-    require_same_alone(operation, 2003, 4);
+    for (const Values* values : {&many, &large, &few}) require_same_alone(operation, *values);
     if (operation.name.starts_with("gem") || operation.name == "solve") {
-      require_same_alone(operation, 2003, 4, Layout::batch);
+      require_same_alone(operation, many, Layout::batch);
     }
-    // Two matrices of this order take the scratch memory from the workspace, in any vector width.
-    require_same_alone(operation, 33, 56);
-    // Fewer matrices than lanes, so that their columns are shared out.
-    require_same_alone(operation, 3, 37);
   }
 }
 
 TEST_CASE("a parallel region may have empty matrices, and ones too large for lanes", "[threads]") {
   for (const Operation<double>& operation : every_operation<double>()) {
     if (operation.name != "inv" && operation.name != "solve") continue;
-    for (const int n : {0, 130}) require_same_alone(operation, 2, n);
+    for (const int n : {0, 130}) require_same_alone(operation, repeating_values<double>(2, n));
   }
 }
 
@@ -108,8 +114,11 @@ TEMPLATE_LIST_TEST_CASE("apply_q scales a column alike, shared out or not", "[th
 }
 
 TEST_CASE("a tiny call stays on the caller's thread, and a large one uses all", "[threads]") {
-  const Operands<double> tiny = repeating_operands<double>(40, 3);
-  const Operands<double> large = repeating_operands<double>(400, 24);
+  const auto operands_of = [](const Values& values) {
+    return Operands<double>(values.a, values.b);
+  };
+  const Operands<double> tiny = operands_of(repeating_values<double>(40, 3));
+  const Operands<double> large = operands_of(repeating_values<double>(400, 24));
   for (const Operation<double>& operation : every_operation<double>()) {
     if (!operation.has_fast_path() || operation.name == "copy") continue;  // It rounds nothing.
     CAPTURE(operation.name);

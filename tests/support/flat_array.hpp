@@ -26,6 +26,10 @@ class FlatArray {
   /// Fills it with bytes that repeat to a large number in every type, so that entries which nothing
   /// writes are wrong, yet equal.
   void spoil() const {
+    if (detail::runs_on_host<Exec>) {  // Kokkos's loop is not optimised in the tests.
+      std::fill_n(bytes_.data(), bytes_.size(), spoiling_byte);
+      return;
+    }
     // In pieces, since Kokkos may count the entries in 32 bits.
     constexpr std::size_t piece = std::size_t{1} << 30;
     for (std::size_t first = 0; first < bytes_.size(); first += piece) {
