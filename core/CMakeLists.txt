@@ -1,6 +1,7 @@
 add_library(shoal_core OBJECT
   call.cpp
   checks.cpp
+  first_launch.cpp
   numbered_operands.cpp
   overlap.cpp
   apply_q.cpp

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <shoal/core/cuda_runtime.hpp>
+#include <shoal/core/first_launch.hpp>
 
 namespace shoal::detail {
 namespace {
@@ -33,7 +34,7 @@ Captured capture(cudaStream_t stream, const std::function<void()>& calls) {
 
 std::function<void()> record(const Kokkos::Cuda& space, std::function<void()> calls) {
   const CudaDeviceScope recording(space.cuda_device(), graph_label);
-  prepare_first_launches();
+  FirstLaunch::prepare_all();
   const Captured graph = capture(space.cuda_stream(), calls);
   cudaGraphExec_t instantiated = nullptr;
   check_cuda(cudaGraphInstantiate(&instantiated, graph.get()), graph_label, "preparing the graph");
