@@ -66,6 +66,10 @@ double epsilon(Type type) {
   });
 }
 
+bool all_finite(const std::vector<Matrix>& matrices) {
+  return std::ranges::all_of(matrices, [](const Matrix& a) { return std::isfinite(norm(a)); });
+}
+
 }  // namespace
 
 Workload::Workload(Device& device, const Cell& cell, std::size_t bank)
@@ -182,10 +186,9 @@ void Workload::require_none_flagged() {
 
 double Workload::check(const Conventions& conventions) {
   const std::vector<Parameter>& parameters = operation_.parameters;
-  // Unlike the generator's matrices, any one of a user's may be bad.
-  if (same_inputs_ && same_inputs_->source && parameters.back().role == Role::status) {
-    require_none_flagged();
-  }
+  // Unlike the generator's matrices, any one of a user's may be bad, or lead to an overflow.
+  const bool are_users = same_inputs_ && same_inputs_->source;
+  if (are_users && parameters.back().role == Role::status) require_none_flagged();
   const Index samples = std::min(sample_count, working_.back().count);
   for (std::size_t p = 0; p < parameters.size(); ++p) {
     const Role role = parameters[p].role;
@@ -198,8 +201,9 @@ double Workload::check(const Conventions& conventions) {
   const double unit = order * epsilon(cell_.type);
   int wrong = 0;
   int flagged = 0;
+  int not_finite = 0;
   double worst = 0;
-#pragma omp parallel for reduction(+ : wrong, flagged) reduction(max : worst)
+#pragma omp parallel for reduction(+ : wrong, flagged, not_finite) reduction(max : worst)
   for (Index s = 0; s < samples; ++s) {
     Sample sample{std::vector<Matrix>(parameters.size()), std::vector<Matrix>(parameters.size()),
                   conventions};
@@ -215,14 +219,15 @@ double Workload::check(const Conventions& conventions) {
     }
     const double ratio = operation_.residual(sample) / unit;
     const bool passes = ratio < largest_test_ratio;  // Never true of NaN.
-    if (!passes) ++wrong;
+    if (!passes) ++(are_users && !all_finite(sample.after) ? not_finite : wrong);
     worst = std::max(worst, ratio);
   }
 
-  if (wrong == 0 && flagged == 0) return worst;
+  if (wrong == 0 && flagged == 0 && not_finite == 0) return worst;
   std::ostringstream message;
   message << "of " << samples << " sampled results, " << wrong << " wrong and " << flagged
           << " flagged";
+  if (not_finite > 0) message << ", and NaN or infinity in " << not_finite;
   throw std::runtime_error(message.str());
 }
 

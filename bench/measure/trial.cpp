@@ -132,6 +132,7 @@ void Trial::enter(const std::string& impl, Variants candidates) {
 void Trial::run_round(int round) {
   Workload workload(*task_.station->device, cell_, plan_.material.inputs);
   for (Entrant& entrant : entrants_) {
+    if (!entrant.measured.is_ours() && is_input_suspect()) continue;
     if (round == 0) choose(entrant, workload);
     if (should_stop_()) return;
     if (!entrant.chosen) continue;
@@ -142,6 +143,10 @@ void Trial::run_round(int round) {
       entrant.chosen.reset();
     }
   }
+}
+
+bool Trial::is_input_suspect() const {
+  return plan_.material.inputs.source && !entrants_.front().measured.failure.empty();
 }
 
 void Trial::choose(Entrant& entrant, Workload& workload) const {

@@ -33,6 +33,8 @@ class Trial {
   };
 
   void enter(const std::string& impl, Variants candidates);
+  /// Whether Shoal, which goes first, failed on a user's matrices. A peer may never return on them.
+  [[nodiscard]] bool is_input_suspect() const;
   void choose(Entrant& entrant, Workload& workload) const;
   void time(Entrant& entrant, Workload& workload, bool with_energy) const;
   [[nodiscard]] std::vector<double> sample(const TimedCall& call, const TimedCall& refresh,

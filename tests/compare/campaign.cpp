@@ -53,6 +53,12 @@ struct TwoStations {
   Cell cell{Op::solve, Type::f64, 5, 6};
 };
 
+SameInputs users_zeros() {
+  return {.source = [](std::size_t /*parameter*/, const Operand& to) {
+    std::memset(to.data, 0, to.span_bytes());
+  }};
+}
+
 std::string table_of(const Run& run) {
   std::ostringstream table;
   print_comparison(table, run);
@@ -96,9 +102,17 @@ TEST_CASE_METHOD(TwoStations, "A peer that may never return is kept from a user'
     return std::ranges::count(run.measurements, "fragile", &Measurement::impl) > 0;
   };
   CHECK(takes_part({}));
-  CHECK_FALSE(takes_part({.source = [](std::size_t /*parameter*/, const Operand& to) {
-    std::memset(to.data, 0, to.span_bytes());
-  }}));
+  CHECK_FALSE(takes_part(users_zeros()));
+}
+
+TEST_CASE_METHOD(TwoStations, "No peer is called on a user's matrices that Shoal flags") {
+  int calls = 0;
+  add_peer("peer", Layout::row, [&](const Operands& /*operands*/) { ++calls; });
+  Run run;
+  const Plan plan = plan_comparison(stations, {.inputs = users_zeros()}, {cell}, 1e-4);
+  carry_out(plan, stations, run, {});
+  CHECK_THAT(table_of(run), test::says("matrix 0 is flagged"));
+  CHECK(calls == 0);
 }
 
 TEST_CASE_METHOD(TwoStations, "Every call solves the same systems, and a wrong one is not timed") {
