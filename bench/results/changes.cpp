@@ -1,5 +1,6 @@
 #include "results/changes.hpp"
 
+#include <optional>
 #include <tuple>
 
 #include "results/rates.hpp"
@@ -36,6 +37,11 @@ std::map<std::string, double> drift_of(const Processor& before, const Processor&
     }
   }
   return ratios;
+}
+
+std::string describe_change(const Rounds& then, const Rounds& now, const SpeedUp& gain) {
+  return concat(with_prefix(median_of(then), "s"), " to ", with_prefix(median_of(now), "s"),
+                ", a speed-up of ", describe(gain));
 }
 
 class Comparison {
@@ -117,18 +123,30 @@ class Comparison {
       add(now.fast_path ? "gained a fast path" : "lost its fast path", then.fast_path);
     }
 
-    const double by_median = median_of(then.seconds) / median_of(now.seconds);
-    const double by_best = best_round(then.seconds) / best_round(now.seconds);
+    if (now.is_ours() && !has_enough_rounds(then.seconds, now.seconds)) ++found_.undecided;
+    if (const auto gain = change_in(then.seconds, now.seconds)) {
+      add(describe_change(then.seconds, now.seconds, *gain), gain->is_loss());
+    }
+    // Shoal's own part of these times has just been judged. The rest is the link's.
+    if (const auto gain = change_in(then.seconds_with_transfers, now.seconds_with_transfers)) {
+      add("with transfers, " +
+              describe_change(then.seconds_with_transfers, now.seconds_with_transfers, *gain),
+          false);
+    }
+  }
+
+  /// The speed-up, if it is beyond the threshold and the noise.
+  [[nodiscard]] std::optional<SpeedUp> change_in(const Rounds& then, const Rounds& now) const {
+    if (!has_enough_rounds(then, now)) return std::nullopt;
+    const double by_median = median_of(then) / median_of(now);
+    const double by_best = best_round(then) / best_round(now);
     const bool seems_slower = std::max(by_median, by_best) < 1 / (1 + threshold_);
     const bool seems_faster = std::min(by_median, by_best) > 1 + threshold_;
-    if (!seems_slower && !seems_faster) return;
+    if (!seems_slower && !seems_faster) return std::nullopt;
 
-    const SpeedUp gain = speed_up(then.seconds, now.seconds, confidence_of_change);
-    if (!gain.has_enough_rounds && seems_slower && now.is_ours()) ++found_.undecided;
-    if (!gain.has_enough_rounds || (gain.low <= margin_ && gain.high >= 1 / margin_)) return;
-    add(concat(with_prefix(median_of(then.seconds), "s"), " to ",
-               with_prefix(median_of(now.seconds), "s"), ", a speed-up of ", describe(gain)),
-        gain.is_loss());
+    const SpeedUp gain = speed_up(then, now, confidence_of_change);
+    if (gain.low <= margin_ && gain.high >= 1 / margin_) return std::nullopt;
+    return gain;
   }
 
   const Run& before_;

@@ -20,12 +20,13 @@ struct Changes {
   std::vector<std::string> warnings = {};
   /// Measurements that both runs have.
   std::int64_t common = 0;
-  /// Those of Shoal's that seem slower, in too few rounds to tell.
+  /// Those of Shoal's that have too few rounds to tell.
   std::int64_t undecided = 0;
 };
 
 /// A time has changed if its median and its best round both moved by more than the threshold, and
-/// the confidence interval agrees. A peer's change is never a regression.
+/// the confidence interval agrees. A peer's change is never a regression, nor is one with
+/// transfers.
 Changes find_changes(const Run& before, const Run& after, double threshold);
 
 }  // namespace shoal::bench

@@ -34,6 +34,10 @@ double resampled_median(const Rounds& rounds, std::mt19937_64& random) {
 
 }  // namespace
 
+bool has_enough_rounds(const Rounds& baseline, const Rounds& rival) {
+  return std::min(baseline.size(), rival.size()) >= least_rounds;
+}
+
 SpeedUp speed_up(const Rounds& baseline, const Rounds& rival, double confidence_percent) {
   std::mt19937_64 random;
   std::vector<double> ratios(resamples);
@@ -44,8 +48,7 @@ SpeedUp speed_up(const Rounds& baseline, const Rounds& rival, double confidence_
   const double ratio = median_of(baseline) / median_of(rival);
   const double tail = (100 - confidence_percent) / 2;
   return {ratio, std::min(ratio, percentile(ratios, tail)),
-          std::max(ratio, percentile(ratios, 100 - tail)),
-          std::min(baseline.size(), rival.size()) >= least_rounds};
+          std::max(ratio, percentile(ratios, 100 - tail)), has_enough_rounds(baseline, rival)};
 }
 
 std::string describe(const SpeedUp& speed_up) {

@@ -18,6 +18,8 @@ struct SpeedUp {
   [[nodiscard]] bool is_loss() const { return has_enough_rounds && high < 1; }
 };
 
+bool has_enough_rounds(const Rounds& baseline, const Rounds& rival);
+
 /// How many times as fast as `baseline` the `rival` is. The interval is a percentile bootstrap that
 /// draws rounds, and then times from those. The same times always give the same interval.
 SpeedUp speed_up(const Rounds& baseline, const Rounds& rival, double confidence_percent = 95);

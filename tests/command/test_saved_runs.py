@@ -47,7 +47,6 @@ class Diff(SavedRunTest):
         self.assertRegex(self.diff().stdout, r"change +solve f64 8×8.* of 1\.30×")
 
     def test_a_run_too_short_to_tell_does_not_pass(self):
-        self.slow_down(5)
         del self.new["measurements"][0]["ns"][2:]
         self.assertIn("too few rounds to tell", self.diff(status=2).stderr)
 

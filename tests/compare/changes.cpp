@@ -70,8 +70,16 @@ TEST_CASE_METHOD(TwoRuns, "A wrong result or a lost fast path is a regression, b
   CHECK(regressions() == 2);
 }
 
+TEST_CASE_METHOD(TwoRuns, "Slower transfers are listed, but are no regression") {
+  before.measurements[0].seconds_with_transfers = noisy(3, random);
+  after.measurements[0].seconds_with_transfers = noisy(6, random);
+  REQUIRE(changes().changes.size() == 1);
+  CHECK_THAT(changes().changes[0].verdict, test::says("with transfers"));
+  CHECK(regressions() == 0);
+}
+
 TEST_CASE_METHOD(TwoRuns, "What an interrupted run cannot show is named") {
-  after = make_run(2);
+  after = make_run(GENERATE(1, 2));
   after.complete = false;
   after.measurements.resize(4);
   for (Measurement& measured : after.measurements) measured.seconds.resize(1);
