@@ -16,7 +16,8 @@ class FirstLaunch {
   FirstLaunch& operator=(const FirstLaunch&) = delete;
   ~FirstLaunch();
 
-  /// Calls every listed copy. Kokkos's do nothing the second time.
+  /// Calls every listed copy. Kokkos's do nothing the second time. Meanwhile no listed file can be
+  /// loaded or unloaded.
   static void prepare_all();
 
  private:

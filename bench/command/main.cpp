@@ -68,6 +68,15 @@ std::size_t parse_bytes(std::string_view flag, const std::string& text) {
   return count << shift;
 }
 
+/// CLI11 would read 010 as octal, and a list would take 1,024 for 1 and 24.
+CLI::Validator without_leading_zero() {
+  const auto complaint = [](const std::string& text) -> std::string {
+    if (text.size() < 2 || text.front() != '0') return "";
+    return concat("'", text, "' starts with a zero. Write plain digits, as in 1024");
+  };
+  return {complaint, ""};
+}
+
 void add_flag(CLI::App& command, const FlagSpelling& flag, Flags& flags) {
   if (flag.value == nullptr) {
     command.add_flag(flag.name, flags.*flag.field, flag.help);
@@ -132,7 +141,9 @@ void add_traffic(CLI::App& app, int& status) {
   command->add_option("--op", options->operation, "The operation: " + join(request_operations))
       ->type_name("OP");
   command->add_option("--type", options->scalar, "The scalar type")->type_name("T");
-  command->add_option("--size", options->order, "The order of the matrices")->type_name("N");
+  command->add_option("--size", options->order, "The order of the matrices")
+      ->type_name("N")
+      ->check(without_leading_zero());
   command->add_option("--target-us", options->target_us, "The latency target, in microseconds")
       ->type_name("US");
   command->add_option("--seconds", options->seconds, "The length of each load")->type_name("S");
@@ -162,6 +173,7 @@ std::array<CLI::Option*, 2> add_session(CLI::App& command, SessionOptions& optio
   command.add_option("--layout", options.layout, "Shoal's: row, col or batch (default: row)")
       ->type_name("L");
   CLI::Option* const seed = command.add_option("--seed", options.seed, "Of the random inputs");
+  seed->check(without_leading_zero());
   command.add_option("--only", options.only, "Besides Shoal, time only names that start so")
       ->type_name("NAME")
       ->delimiter(',')
@@ -184,10 +196,12 @@ void add_compare(CLI::App& app, int& status, const std::string& command_line) {
   inputs->type_name("");
   command->add_option("--size", options->sizes, "N, MxN or MxNxK (default: 4 16 64)")
       ->type_name("N")
+      ->check(without_leading_zero())
       ->delimiter(',')
       ->excludes(inputs);
   command->add_option("--batch", options->batches, "Batch counts (default: a large one)")
       ->type_name("B")
+      ->check(without_leading_zero())
       ->delimiter(',')
       ->excludes(inputs);
   for (CLI::Option* const seeded : add_session(*command, options->session))
@@ -226,7 +240,7 @@ void add_diff(CLI::App& app, int& status) {
       ->add_option("--threshold", options->threshold_percent,
                    "The least change that counts (default: 15)")
       ->type_name("PERCENT");
-  command->footer("Exit status: 0; 1 for a regression; 2 for bad input.");
+  command->footer("Exit status: 0; 1 for a regression; 2 for bad input, or a run too short.");
   command->callback([options, &status] { status = run_diff(*options); });
 }
 
@@ -246,6 +260,7 @@ void add_scorecard(CLI::App& app, int& status) {
       ->type_name("T")
       ->delimiter(',');
   command->add_option("--size", options->sizes, "Matrix orders (default: all)")
+      ->check(without_leading_zero())
       ->type_name("N")
       ->delimiter(',');
   command->add_option("--only", options->only, "Time only implementations whose names start so")

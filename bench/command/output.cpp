@@ -48,6 +48,12 @@ fs::path directory_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
+/// Behind a link it is the file that gets replaced, and the link stays.
+fs::path past_links(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_symlink(file, ignored) && fs::exists(file, ignored) ? fs::canonical(file) : file;
+}
+
 void check_directory(const fs::path& directory, std::string_view flag) {
   const std::vector<fs::path> missing = missing_directories(directory);
   const fs::path existing = missing.empty() ? directory : directory_of(missing.front());
@@ -175,17 +181,18 @@ std::vector<fs::path> write_results(const fs::path& directory, const Job& job) {
 
 void check_destination(const fs::path& file, std::string_view flag) {
   if (!file.has_filename()) throw Failure(concat(flag, " needs the name of a file"));
-  check_directory(directory_of(file), flag);
   std::error_code ignored;
   if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) {
     fail(file, concat("it is not a regular file, so ", flag, " cannot replace it"));
   }
+  check_directory(directory_of(past_links(file)), flag);
 }
 
 void write_file(const fs::path& file, std::string_view text) {
-  Transaction transaction(directory_of(file));
+  const fs::path target = past_links(file);
+  Transaction transaction(directory_of(target));
   transaction.begin();
-  transaction.stage(file.filename().string(), {}, text);
+  transaction.stage(target.filename().string(), {}, text);
   transaction.commit();
 }
 

@@ -96,6 +96,23 @@ class Output(CompareTest):
                     self.assertIn("interrupted", errors)
                     self.assertIn("cpu shoal", out)
 
+    def test_a_closed_pipe_does_not_lose_the_run(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        sizes = map(str, range(1, 33))  # So that the table overflows the stream's buffer.
+        subprocess.run([COMMAND, "compare", "gemv", "--size", *sizes, "--batch", "1", "--only", "shoal",
+                        *BRIEFLY, "--json", "run.json"], cwd=self.folder, stdout=writer, check=True)
+        self.assertTrue(json.loads((self.folder / "run.json").read_text())["complete"])
+
+    def test_a_link_is_written_through(self):
+        kept = self.folder / "runs" / "kept.json"
+        kept.parent.mkdir()
+        kept.write_text("old")
+        (self.folder / "run.json").symlink_to("runs/kept.json")
+        self.compare("gemv", "--size", "2", "--batch", "1")
+        self.assertEqual(json.loads(kept.read_text()), self.run_file)
+
 
 class OwnFiles(CompareTest):
     def test_shapes_types_and_broadcasting(self):
@@ -129,6 +146,16 @@ class OwnFiles(CompareTest):
         process, _ = self.compare("cholesky", *self.save(np.asfortranarray(a)), status=1)
         self.assertIn("matrix 1002 is flagged, with info 4", process.stderr)
 
+    def test_overflow_is_not_called_wrong(self):
+        huge = np.full((3, 2, 2), 1e200)
+        process, _ = self.compare("gemm", *self.save(huge, huge), status=1)
+        self.assertIn("0 wrong and 0 flagged, and NaN or infinity in 3", process.stderr)
+
+    def test_a_file_is_known_by_its_name_alone(self):
+        self.save(self.random((3, 4, 4)))
+        _, (ours,) = self.compare("inv", self.folder / "a.npy")
+        self.assertEqual(ours["input"], "a.npy")
+
     def test_one_matrix_is_shared_and_other_broadcasts_are_told(self):
         one, many = self.random((4, 4)), self.random((16, 4, 4))
         process, (ours,) = self.compare("gemm", *self.save(one, many))
@@ -155,6 +182,9 @@ class Mistakes(CommandTest):
             ("lu --size 3x4", "only on square"),
             ("svd --size 3x4", "square or tall"),
             ("gemm --size 99999", "1 to 4096"),
+            ("lu --batch 1,024", "'024' starts with a zero"),
+            ("lu --size 1,024", "'024' starts with a zero"),
+            ("lu --seed 010", "'010' starts with a zero"),
             ("lu --batch 1e6", "not '1e6'"),
             ("lu --batch 99999999999999999999", "--batch takes"),
             ("lu --size 4000 --batch 2000000000 --json old.json", "too large for the"),

@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <memory>
 
 #include "command/compare/cells.hpp"
@@ -24,14 +25,16 @@ int run_compare(const CompareOptions& options) {
   if (options.inputs.empty()) {
     cells = parse_cells(op, material.type, options.sizes, options.batches);
   } else {
+    std::vector<std::string> names;  // Without their folders, so that runs match from anywhere.
     for (const std::string& input : options.inputs) {
       if (json_path) require_distinct(*json_path, input);
+      names.push_back(std::filesystem::path(input).filename().string());
     }
     const auto files = std::make_shared<const UserFiles>(op, options.inputs);
     cells = {files->cell()};
     material.type = files->cell().type;
     material.inputs.source = std::bind_front(&UserFiles::write, files);
-    material.input_name = join(options.inputs);
+    material.input_name = join(names);
   }
 
   const Session session(options.session);

@@ -23,6 +23,8 @@ volatile std::sig_atomic_t caught_signal = 0;
 
 /// A second Ctrl-C ends the program at once.
 void catch_interruptions() {
+  // Ctrl-C also ends the reader of a pipe, and printing to it must not lose the run.
+  std::signal(SIGPIPE, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
