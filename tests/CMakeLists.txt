@@ -37,7 +37,7 @@ shoal_host_only(shoal_test_reference)
 target_link_libraries(shoal_test_reference PUBLIC shoal_test_runner "${LAPACKE_LIBRARY}"
                                            INTERFACE $<TARGET_OBJECTS:shoal_test_runner>)
 target_include_directories(shoal_test_reference SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
-target_compile_options(shoal_test_reference PRIVATE -O2 -fno-sanitize=address,undefined)
+target_compile_options(shoal_test_reference PRIVATE -O2 -fno-sanitize=all)
 set_source_files_properties(support/device_batch.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 set(shoal_test_sources
