@@ -40,7 +40,7 @@ det_kernel(Grid grid, SHOAL_PLAN DetPlan<Method> plan) {
   finish_loads();
 
   int* const pivots = plan.pivots.vector(Team::number());
-  const Verdict screened = plan.bring_into_range();
+  const Verdict screened = plan.bring_into_range(group);
   const bool is_singular = plan.lu(pivots, NotWanted()) != 0;
   auto found = determinant_of<Lanes<smaller(Team::size, warp_size)>>(plan.own(), pivots, n);
   found.exponent += n * screened.exponent;

@@ -1,6 +1,7 @@
 // Which matrices, and which part of them, belong to a block.
 #pragma once
 
+#include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/backends/cuda/thread/memory.cuh>
 #include <shoal/core/batch.hpp>
 
@@ -47,8 +48,12 @@ struct Grid {
   unsigned parts = 1;
   Index first_group = 0;
   bool is_flat = batch.count() == batch.extents[0];
+  /// Whether the kernel may start before the last one on its stream has ended.
+  bool starts_early = false;
 
+  /// A thread must call this before it touches global memory.
   SHOAL_DEVICE BlockGroup group() const {
+    if (starts_early) take_turn();
     const unsigned number = parts == 1 ? blockIdx.x : blockIdx.x / parts;
     const unsigned part = blockIdx.x - number * parts;
     if (__builtin_expect(!is_flat, false))
@@ -56,6 +61,15 @@ struct Grid {
     const Index first = (first_group + number) * capacity;
     const int size = static_cast<int>(smaller<Index>(capacity, batch.extents[0] - first));
     return {{{{first, 0, 0, 0}}, size}, part, parts, true};
+  }
+
+ private:
+  /// Waits for all that the last kernel writes, and lets the next one start and wait likewise.
+  static SHOAL_DEVICE void take_turn() {
+    if constexpr (architecture.early_starts) {
+      asm volatile("griddepcontrol.wait;" ::: "memory");
+      asm volatile("griddepcontrol.launch_dependents;");
+    }
   }
 };
 

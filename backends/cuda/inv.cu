@@ -24,7 +24,7 @@ inv_kernel(Grid grid, SHOAL_PLAN InvPlan<Method> plan) {
   plan.load(group);
   finish_loads();
 
-  const Verdict screened = plan.bring_into_range();
+  const Verdict screened = plan.bring_into_range(group);
   const int first_zero = Method::invert(plan.own(), plan.rows(), screened.exponent,
                                         plan.origins.vector(Method::Team::number()));
   const int info = screened.info != 0 ? screened.info : first_zero;

@@ -6,6 +6,7 @@
 #include <shoal/backends/cuda/architecture.hpp>
 #include <shoal/backends/cuda/backend.hpp>
 #include <shoal/backends/cuda/grid.cuh>
+#include <shoal/backends/cuda/tuning.hpp>
 #include <shoal/config.hpp>
 #include <shoal/core/cuda_runtime.hpp>
 
@@ -33,6 +34,9 @@ struct KernelShape {
 inline constexpr int default_shared_bytes = 48 * 1024;
 
 inline constexpr Index max_blocks = INT32_MAX;
+
+/// Before CUDA 12.3, a graph cannot record an early start.
+inline constexpr bool can_start_early = oldest_architecture.early_starts && CUDART_VERSION >= 12030;
 
 inline int shared_bytes_of_device(int device, const char* label) {
   int bytes = 0;
@@ -84,11 +88,19 @@ std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kerne
     return chosen;
   }
 
+  const Index groups = grid.batch.group_count(grid.capacity);
+  // Starting is much of a small kernel's time. A large one would only crowd the last one's end.
+  grid.starts_early = can_start_early && groups <= blocks_at_once / grid.parts;
+  cudaLaunchAttribute early_start{};
+  early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early_start.val.programmaticStreamSerializationAllowed = 1;
+
   cudaLaunchConfig_t config{};
   config.blockDim = shape.threads;
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = queue.stream;
-  const Index groups = grid.batch.group_count(grid.capacity);
+  config.attrs = &early_start;
+  config.numAttrs = grid.starts_early ? 1 : 0;
   const Index max_groups = max_blocks / grid.parts;
   for (; grid.first_group < groups; grid.first_group += max_groups) {
     config.gridDim =

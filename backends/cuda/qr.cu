@@ -26,7 +26,7 @@ qr_in_registers(Grid grid, SHOAL_PLAN RegisterPlan<Method> plan) {
   plan.load(group);
   finish_loads();
 
-  const Verdict verdict = plan.bring_into_range();
+  const Verdict verdict = plan.bring_into_range(group);
   plan.report(plan.info, group, verdict.info);
   QrColumns<Method> columns(plan.own());
   columns.factor(steps, verdict.exponent, plan.own());

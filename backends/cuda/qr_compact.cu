@@ -29,7 +29,7 @@ qr_compact_in_registers(Grid grid, SHOAL_PLAN RegisterPlan<Method> plan) {
   if constexpr (Method::order == 4) plan.prefetch_later(grid, group);
   finish_loads();
 
-  const Verdict verdict = plan.bring_into_range();
+  const Verdict verdict = plan.bring_into_range(group);
   QrColumns<Method> columns(plan.own());
   columns.factor(steps, verdict.exponent, plan.own());
   columns.store(plan.own());

@@ -23,7 +23,7 @@ solve_kernel(Grid grid, SHOAL_PLAN SolvePlan<Method> plan) {
   plan.load(group, Part::all);
   finish_loads();
 
-  Verdict verdict = plan.matrices().bring_into_range();
+  Verdict verdict = plan.matrices().bring_into_range(group);
   const int first_zero = plan.matrices().lu(NotWanted(), plan.own_origins());
   if (verdict.info == 0) verdict.info = first_zero;
   plan.solve(group, verdict, [](const auto& factors, const auto& solve) {

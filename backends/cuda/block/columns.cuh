@@ -55,7 +55,7 @@ class Columns {
   SHOAL_DEVICE void solve(const BlockGroup& group, const Matrices<Method>& factors,
                           const Tile<int>& origins, const Verdict& verdict,
                           const Sweeps& sweeps) const {
-    if (Team::number() < matrices_) {
+    if (Team::number() < smaller(matrices_, group.size)) {
       if (Team::rank() == 0) verdicts_.data()[Team::number()] = verdict;
       for_own_indices<Team, Method::order>(Method::padded(order()), [&](int i) {
         diagonal_of(Team::number())[i] = Divisor<T>(i < order() ? factors.own()(i, i) : T(1));
@@ -99,8 +99,12 @@ class Columns {
     const int most_members = given.shares_matrix && !memory.is_scarce()
                                  ? larger(Method::members, Method::threads / columns)
                                  : Method::members;
-    const int members =
-        Method::is_blocked ? Method::members : covering(given.batch.extents[0], most_members);
+    // A small batch is spread over more blocks, until each thread has only one column.
+    const Index spread =
+        larger<Index>(Method::threads / columns, given.batch.count() / blocks_at_once);
+    const int members = Method::is_blocked
+                            ? Method::members
+                            : covering(smaller(given.batch.extents[0], spread), most_members);
     return {members, static_cast<int>(given.x.rows), Method::columns_at_once(columns, members)};
   }
 

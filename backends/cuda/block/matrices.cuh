@@ -92,9 +92,11 @@ class Matrices {
   }
 
   /// Screens this team's matrix, and scales it so that elimination stays in range.
-  SHOAL_DEVICE Verdict bring_into_range() const {
+  SHOAL_DEVICE Verdict bring_into_range(const BlockGroup& group) const {
     const auto largest = largest_entry();
-    const int exponent = largest.is_finite() ? largest.excess_exponent() : 0;
+    // Scaling is slow, and the block would wait for a team that has no matrix.
+    const bool exists = Team::number() < group.size;
+    const int exponent = exists && largest.is_finite() ? largest.excess_exponent() : 0;
     if (Team::anyone(exponent != 0)) {
       Team::sync();
       const auto factor = power_of_two<RealOf<T>>(-exponent);
