@@ -51,6 +51,11 @@ constexpr int product_rows(int vectors) {
   return smaller(8, sums / (vectors == 3 ? 4 : vectors));
 }
 
+/// Lower tiles have too few sums to keep the multipliers busy.
+inline constexpr int least_stacked_rows = 4;
+/// Within a larger operand, tiles jump about too far for a CPU to follow without prefetches.
+inline constexpr Index most_bytes_fetched_unaided = 24 * 24 * 8;
+
 /// The blocks in which 16-bit factors are widened. Three fit on the stack.
 inline constexpr Index packed_block_side = 64;
 /// The queries and the keys in a tile of attention's scores.
@@ -92,8 +97,9 @@ inline constexpr int interleaved_entries = 4;
 /// the entries are prefetched.
 inline constexpr int staged_run_bytes = 512;
 inline constexpr int staged_prefetch_entries = 4;
-/// Smaller matrices gain nothing by it, and larger ones would take too much of the workspace.
-inline constexpr int least_staged_entries = 8 * 8;
+/// Smaller matrices gain nothing by it, least of all if a vector takes a whole cache line. Larger
+/// ones would take too much of the workspace.
+inline constexpr int least_staged_entries = vector_bytes < cache_line_bytes ? 8 * 8 : 16 * 16;
 inline constexpr int most_staged_entries = 64 * 64;
 /// Entries that are whole pages apart fall into few of a cache's sets.
 inline constexpr Index page_bytes = 4096;

@@ -13,6 +13,8 @@ std::vector<ProductShape> product_shapes(const Launch<Exec>& exec) {
   std::vector<ProductShape> shapes{{1, 7, 3},   {7, 1, 32},  {32, 5, 1}, {3, 20, 9},
                                    {70, 2, 40}, {2, 67, 33}, {5, 23, 4}, {130, 3, 2},
                                    {3, 131, 2}, {0, 3, 2},   {3, 0, 2}};
+  // Several tiles of each height that can cover a narrow C, and some that leave a rest.
+  for (const int m : {10, 11, 12, 14, 15, 18, 21}) shapes.push_back({m, m % 2 == 0 ? 12 : 3, 5});
   for (const int n : orders(exec)) shapes.push_back({n, n, n});
   if (tries_cuda_kernels(exec)) {
     // Whole and ragged tiles of each large shape, and inner extents far from the outer ones.

@@ -108,6 +108,8 @@ TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Sc
     const Index count = ((Index{65} << 20) / bytes / (m * n + m + n) / 16 + 1) * 16;
     require_same_in_pieces<TestType>({count, m, n, 1, layout}, count / 3);
   }
+  // One stack of tiles makes all of C.
+  require_same_in_pieces<TestType>({(Index{65} << 20) / bytes / 192, 12, 16, 2, Layout::row}, 999);
   // Small enough to be staged on the stack.
   const Index count = ((Index{65} << 20) / bytes / (3 * 3 * 3) / 16 + 1) * 16;
   require_same_in_pieces<TestType>({count, 3, 3, 3, Layout::batch}, count / 3);

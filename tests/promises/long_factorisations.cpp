@@ -57,8 +57,8 @@ void require_same_as_short(const Matrices& good, bool in_place, const Factor& fa
 TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[long]", Scalars) {
   using T = TestType;
   Generator generate(precision_of<T>);
-  // The larger order takes its scratch memory from the workspace.
-  for (const auto& [n, in_place] : {std::pair{8, false}, {14, true}}) {
+  // The larger order takes its scratch memory from the workspace. AVX-512 stages only that one.
+  for (const auto& [n, in_place] : {std::pair{8, false}, {16, true}}) {
     const Matrices square = batch_of(7, [&, n = n](int) { return generate.positive_definite(n); });
     for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
       require_same_as_short<T>(square, in_place, [&](auto a, auto l, auto /*pivots*/, auto info) {
@@ -69,12 +69,12 @@ TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[
       inv(Exec(), a, x, info);
     });
   }
-  for (const auto& [m, n] : {std::pair{13, 6}, {6, 13}}) {
+  for (const auto& [m, n] : {std::pair{29, 9}, {9, 29}}) {
     require_same_as_short<T>(
         generate.general(7, m, n), true,
         [](auto a, auto factors, auto pivots, auto info) { lu(Exec(), a, factors, pivots, info); });
   }
-  require_same_as_short<T>(generate.general(7, 9, 9), false,
+  require_same_as_short<T>(generate.general(7, 17, 17), false,
                            [](auto a, auto factors, auto pivots, auto info) {
                              lu(Exec(), adjoint(a), factors, pivots, info);
                            });

@@ -111,21 +111,17 @@ template <template <class> class Worker, auto Output, auto... Others,
           template <class> class Problem, class T>
 Index run_staged(const Queue& queue, const Problem<T>& problem, Index work_per_matrix,
                  StagedParts parts = {}) {
-  if constexpr (vector_bytes >= cache_line_bytes) {
+  if (problem.a.member_stride() != 1 || (problem.*Output).member_stride() != 1 ||
+      !is_worth_staging(problem.a, parts.read)) {
     return 0;
-  } else {
-    if (problem.a.member_stride() != 1 || (problem.*Output).member_stride() != 1 ||
-        !is_worth_staging(problem.a, parts.read)) {
-      return 0;
-    }
-    StagedProblem<Problem<T>> runs{problem.batch, problem, parts};
-    Index& count = runs.batch.extents[0];
-    count -= count % staged_members<T>;
-    if (runs.batch.group_count(staged_members<T>) < least_runs_per_thread * queue.threads) return 0;
-    for_each_group<StagedWorker<T, Worker<T>, Problem<T>, Output, Others...>>(
-        queue, runs, {staged_members<T>, work_per_matrix});
-    return count;
   }
+  StagedProblem<Problem<T>> runs{problem.batch, problem, parts};
+  Index& count = runs.batch.extents[0];
+  count -= count % staged_members<T>;
+  if (runs.batch.group_count(staged_members<T>) < least_runs_per_thread * queue.threads) return 0;
+  for_each_group<StagedWorker<T, Worker<T>, Problem<T>, Output, Others...>>(
+      queue, runs, {staged_members<T>, work_per_matrix});
+  return count;
 }
 
 }  // namespace shoal::detail::openmp

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <shoal/backends/openmp/backend.hpp>
+#include <shoal/backends/openmp/cpu_model.hpp>
 #include <shoal/backends/openmp/simd/streaming.hpp>
 #include <shoal/backends/openmp/tuning.hpp>
 

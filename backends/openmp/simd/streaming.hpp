@@ -33,16 +33,6 @@ inline void stream_bytes(void* to, const void* from, std::size_t bytes) {
   std::memcpy(target + end, source + end, bytes - end);
 }
 
-/// Skylake servers have few buffers for cache misses, so a burst of such stores stalls the loads.
-inline bool streams_bursts_slowly() {
-#if defined(__x86_64__)
-  return __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") ||
-         __builtin_cpu_is("cooperlake");
-#else
-  return false;
-#endif
-}
-
 /// Orders them before this thread's later stores.
 SHOAL_INLINE void finish_streaming() {
 #if defined(__SSE2__)
