@@ -3,6 +3,7 @@
 #include <shoal/backends/openmp/lanes/product.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
 #include <shoal/backends/openmp/side_by_side_products.hpp>
+#include <shoal/backends/openmp/side_by_side_vectors.hpp>
 
 namespace shoal::detail::openmp {
 namespace {
@@ -38,7 +39,8 @@ Kernel run_by_rows(const Queue& queue, GemmProblem<T> problem) {
   const Index work = work_on(problem.c, problem.a.cols) + work_on(problem.b, 0);
   if (suits_row_dots(problem)) return run_row_dots(queue, problem, work);
   if (suits_tiles(problem)) return run_tiles(queue, problem, work);
-  const Index done = multiply_side_by_side(queue, problem, work);
+  Index done = multiply_vectors_side_by_side(queue, problem, work);
+  if (done == 0) done = multiply_side_by_side(queue, problem, work);
   if (!skip_first(done, problem.batch, problem.a, problem.b, problem.c, problem.epilogue.bias))
     return lane_kernel<T>(queue);
   for_each_group<WithEpilogue<GemmWorker<T>, T>>(queue, problem, {lane_count<T>, work});

@@ -92,6 +92,8 @@ static_assert(least_run_bytes % cache_line_bytes == 0 && most_run_bytes % cache_
 /// The entries whose runs are read in turn, line by line. Memory serves several pages faster than
 /// one.
 inline constexpr int interleaved_entries = 4;
+/// A matrix of this many entries dwarfs the vector that it multiplies, and is not staged.
+inline constexpr int least_entries_read_in_place = 12 * 12;
 
 /// Factorisations in the batch layout: how much of one entry is staged at a time, and how far ahead
 /// the entries are prefetched.
