@@ -79,6 +79,7 @@ set(shoal_test_sources
   promises/largest_order.cpp
   promises/long_batches.cpp
   promises/long_factorisations.cpp
+  promises/long_solves.cpp
   promises/misuse.cpp
   promises/overlap.cpp
   promises/profiling.cpp

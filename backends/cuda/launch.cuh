@@ -35,8 +35,14 @@ inline constexpr int default_shared_bytes = 48 * 1024;
 
 inline constexpr Index max_blocks = INT32_MAX;
 
-/// Before CUDA 12.3, a graph cannot record an early start.
-inline constexpr bool can_start_early = oldest_architecture.early_starts && CUDART_VERSION >= 12030;
+inline bool can_start_early() {
+  // Older drivers cannot record an early start in a graph.
+  static const bool driver_can = [] {
+    int version = 0;
+    return cudaDriverGetVersion(&version) == cudaSuccess && version >= 12030;
+  }();
+  return oldest_architecture.early_starts && driver_can;
+}
 
 inline int shared_bytes_of_device(int device, const char* label) {
   int bytes = 0;
@@ -90,7 +96,7 @@ std::optional<Kernel> launch(const Queue& queue, const char* label, void (*kerne
 
   const Index groups = grid.batch.group_count(grid.capacity);
   // Starting is much of a small kernel's time. A large one would only crowd the last one's end.
-  grid.starts_early = can_start_early && groups <= blocks_at_once / grid.parts;
+  grid.starts_early = can_start_early() && groups <= blocks_at_once / grid.parts;
   cudaLaunchAttribute early_start{};
   early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early_start.val.programmaticStreamSerializationAllowed = 1;

@@ -25,9 +25,10 @@ template <class T>
 SHOAL_DEVICE WidePacket<T> read_with_surroundings(const T* global) {
   if constexpr (architecture.async_copies) {
     uint4 words{};
-    asm("ld.global.L2::256B.v4.u32 {%0,%1,%2,%3}, [%4];"
-        : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-        : "l"(global));
+    // Volatile, so that it cannot rise above the wait for the last kernel.
+    asm volatile("ld.global.L2::256B.v4.u32 {%0,%1,%2,%3}, [%4];"
+                 : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                 : "l"(global));
     return same_bits_as<WidePacket<T>>(words);
   } else {
     return read_packet<packet_size<T>>(global);

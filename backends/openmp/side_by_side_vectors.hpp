@@ -34,15 +34,15 @@ struct SideBySideVectorsWorker {
     return conjugated ? conjugate(stored) : stored;
   }
 
-  /// The run of A that is read so many after the first of row i.
-  [[nodiscard]] const T* later_run(const Group& group, Index i, Index count) const {
+  /// Where to prefetch entry (i, j) of A. Past a row's end comes the next row, or the next group.
+  [[nodiscard]] const T* later_run(const Group& group, Index i, Index j) const {
     const Matrix<const T> a = problem.a.at(group.first);
-    if (count < a.cols) return &a(i, count);
-    const Index p = smaller(count - a.cols, a.cols - 1);
+    if (j < a.cols) return &a(i, j);
+    const Index p = smaller(j - a.cols, a.cols - 1);
     return i + 1 < a.rows ? &a(i + 1, p) : &a(0, p) + group.size;
   }
 
-  /// Those from the p-th on, of row i.
+  /// Adds the terms of row i from column p on to the sums.
   template <int Terms>
   SHOAL_INLINE void add_terms(const Group& group, Index i, Index p) const {
     const Matrix<const T> a = problem.a.at(group.first).from(i, p);

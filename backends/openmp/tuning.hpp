@@ -54,7 +54,7 @@ constexpr int product_rows(int vectors) {
 /// Lower tiles have too few sums to keep the multipliers busy.
 inline constexpr int least_stacked_rows = 4;
 /// Within a larger operand, tiles jump about too far for a CPU to follow without prefetches.
-inline constexpr Index most_bytes_fetched_unaided = 24 * 24 * 8;
+inline constexpr Index most_bytes_fetched_unaided = 2048;
 
 /// The blocks in which 16-bit factors are widened. Three fit on the stack.
 inline constexpr Index packed_block_side = 64;

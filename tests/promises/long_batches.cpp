@@ -1,43 +1,9 @@
 // Long batches of products move their data in other ways than short ones, with the same bits.
 
-#include <cstring>
-
-#include "support/flat_array.hpp"
-#include "support/testing.hpp"
+#include "support/flat_batch.hpp"
 
 namespace shoal::test {
 namespace {
-
-std::array<Index, 3> strides_of(Layout layout, Index count, Index rows, Index cols) {
-  if (layout == Layout::row) return {rows * cols, cols, 1};
-  if (layout == Layout::col) return {rows * cols, 1, rows};
-  return {1, count, count * rows};
-}
-
-template <class T>
-class FlatBatch {
- public:
-  FlatBatch(Index count, Index rows, Index cols, Layout layout, std::uint64_t seed)
-      : extents_{count, rows, cols},
-        strides_(strides_of(layout, count, rows, cols)),
-        entries_(count * rows * cols) {
-    fill_random(Exec(), members(0, count), {.seed = seed});
-  }
-
-  /// A batch of one is broadcast.
-  [[nodiscard]] auto members(Index first, Index count) const {
-    if (extents_[0] == 1) return strided<Exec>(entries_.data(), extents_, strides_);
-    return strided<Exec>(entries_.data() + first * strides_[0],
-                         std::array{count, extents_[1], extents_[2]}, strides_);
-  }
-
-  [[nodiscard]] std::vector<T> read() const { return entries_.read(); }
-
- private:
-  std::array<Index, 3> extents_;
-  std::array<Index, 3> strides_;
-  FlatArray<T> entries_;
-};
 
 struct Products {
   Index count;
@@ -70,16 +36,21 @@ void require_same_in_pieces(const Products& products, Index piece) {
     }
     return c.read();
   };
-  const std::vector<T> whole = in_pieces_of(count);
-  REQUIRE(std::memcmp(whole.data(), in_pieces_of(piece).data(), whole.size() * sizeof(T)) == 0);
+  REQUIRE(has_same_bits(in_pieces_of(count), in_pieces_of(piece)));
 }
 
 }  // namespace
 
 TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]", Scalars) {
   using Sizes = std::array<int, 3>;
-  for (const auto& [m, n, k] :
-       {Sizes{9, 7, 10}, {21, 1, 13}, {1, 21, 13}, {17, 19, 0}, {3, 3, 3}, {4, 1, 4}}) {
+  for (const auto& [m, n, k] : {Sizes{9, 7, 10},
+                                {21, 1, 13},
+                                {1, 21, 13},
+                                {21, 1, 5},
+                                {1, 21, 5},
+                                {17, 19, 0},
+                                {3, 3, 3},
+                                {4, 1, 4}}) {
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch}, 7);
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, -2}, 7);
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, 0, /*shared_a=*/true}, 7);
@@ -88,6 +59,26 @@ TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]"
   for (const auto& [m, n, k] : {Sizes{29, 1, 5}, {73, 1, 2}, {1, 14, 11}, {12, 1, 12}}) {
     require_same_in_pieces<TestType>({13001, m, n, k, Layout::batch, -2}, 7);
   }
+}
+
+TEMPLATE_LIST_TEST_CASE("matrices times vectors in the batch layout, with two batch dimensions",
+                        "[long]", Scalars) {
+  constexpr Index n = 13;
+  constexpr Index count = 3 * 1001;
+  const FlatBatch<TestType> a(count, n, n, Layout::batch, 1), x(count, n, 1, Layout::batch, 2);
+  const FlatBatch<TestType> y(count, n, 1, Layout::batch, 3),
+      expected(count, n, 1, Layout::batch, 3);
+  // A gap after each third keeps the dimensions from merging.
+  const auto in_thirds = [](const FlatBatch<TestType>& batch, Index cols) {
+    return strided<Exec>(batch.data(), std::array<Index, 4>{3, 1000, n, cols},
+                         std::array<Index, 4>{1001, 1, count, count * n});
+  };
+  gemm(Exec(), in_thirds(a, n), in_thirds(x, 1), in_thirds(y, 1));
+  for (Index third = 0; third < count; third += 1001) {
+    for (Index first = third; first < third + 1000; first += 10)
+      gemm(Exec(), a.members(first, 10), x.members(first, 10), expected.members(first, 10));
+  }
+  REQUIRE(has_same_bits(y.read(), expected.read()));
 }
 
 TEMPLATE_LIST_TEST_CASE("each shape of a GPU's tiles, which may depend on the batch count",
@@ -114,6 +105,8 @@ TEMPLATE_LIST_TEST_CASE("products too large for the caches", "[long][large]", Sc
   }
   // One stack of tiles makes all of C.
   require_same_in_pieces<TestType>({(Index{65} << 20) / bytes / 192, 12, 16, 2, Layout::row}, 999);
+  // A stack and a rest, of rows that fill no vector.
+  require_same_in_pieces<TestType>({(Index{65} << 20) / bytes / 119, 17, 7, 1, Layout::row}, 999);
   // Small enough to be staged on the stack.
   const Index count = ((Index{65} << 20) / bytes / (3 * 3 * 3) / 16 + 1) * 16;
   require_same_in_pieces<TestType>({count, 3, 3, 3, Layout::batch}, count / 3);

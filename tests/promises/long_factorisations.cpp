@@ -58,7 +58,7 @@ TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[
   using T = TestType;
   Generator generate(precision_of<T>);
   // The larger order takes its scratch memory from the workspace. AVX-512 stages only that one.
-  for (const auto& [n, in_place] : {std::pair{8, false}, {16, true}}) {
+  for (const auto& [n, in_place] : {std::pair{8, false}, {16, true}, {16, false}}) {
     const Matrices square = batch_of(7, [&, n = n](int) { return generate.positive_definite(n); });
     for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
       require_same_as_short<T>(square, in_place, [&](auto a, auto l, auto /*pivots*/, auto info) {

@@ -27,7 +27,8 @@ class TiledProducts {
   void run() {
     tiling_.for_each_pass(
         [this](Index i, Index j, Index tiles, auto rows, auto vectors, auto bytes) {
-          // Elsewhere a kernel of its own would save too little, and the prefetches only idle.
+          // Only these tiles gain enough to be compiled twice. For the others, `steps_` of 0 points
+          // the prefetches at a dummy.
           if constexpr (vector_bytes == 64 && !is_complex<T> && rows > 1) {
             if (!tiling_.prefetches())
               return this->template multiply<rows, vectors, bytes, false>(i, j, tiles);

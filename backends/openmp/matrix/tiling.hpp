@@ -81,8 +81,10 @@ class Tiling {
 
   [[nodiscard]] bool is_left_to_the_cpu(const GemmProblem<T>& problem) const {
     const auto is_short_run = [](const auto& operand) {
-      return !needs_packing(operand) &&
-             operand.rows * operand.cols * Index{sizeof(T)} <= most_bytes_fetched_unaided;
+      const Index entries = operand.rows * operand.cols;
+      const bool has_gaps = operand.member_stride() != 0 && operand.member_stride() != entries;
+      return !needs_packing(operand) && !has_gaps &&
+             entries * Index{sizeof(T)} <= most_bytes_fetched_unaided;
     };
     return prefetches_best_unaided() && one_pass_height_ > 1 && is_short_run(problem.a) &&
            is_short_run(problem.b) && is_short_run(problem.c);
@@ -95,6 +97,7 @@ class Tiling {
     return prefetches_ && can_stream_groups(problem) ? Stores::staged : Stores::cached;
   }
 
+  // Each is worked out from those before it.
   Index rows_;
   Index cols_;
   int one_pass_height_;
