@@ -5,8 +5,7 @@
 
 namespace shoal::test {
 
-TEMPLATE_LIST_TEST_CASE("long batches of solves with several right-hand sides", "[long][tour]",
-                        Scalars) {
+TEMPLATE_LIST_TEST_CASE("long batches of solves with several right-hand sides", "[long]", Scalars) {
   using T = TestType;
   const auto sizes = GENERATE(std::pair{4, 33'301}, std::pair{7, 16'901}, std::pair{16, 4'701},
                               std::pair{19, 2'601});
