@@ -2,6 +2,7 @@
 // registers, so that each entry of the result takes its terms in order.
 
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/cpu_model.hpp>
 #include <shoal/backends/openmp/matrix/coefficients.hpp>
 #include <shoal/backends/openmp/matrix/lookahead.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
@@ -52,6 +53,9 @@ class RowDots {
     const Index squares = divide_rounding_up(cols, side) * divide_rounding_up(depth, side);
     Lookahead ahead(problem_.b, group, group.size * squares);
     Lookahead close_ahead(problem_.b, group, group.size * squares, close_prefetch_bytes);
+    // Squares jump about, so a CPU that is best at reading in order needs that help for all of
+    // them.
+    const bool prefetches_close = Whole || (Bytes == cache_line_bytes && prefetches_best_unaided());
 
     for (int members = group.size; members > 0; --members) {
       for (Index j = 0; j < cols; j += side) {
@@ -59,7 +63,7 @@ class RowDots {
         Vector sums[1] = {0};
         for (Index p = 0; p < depth; p += side) {
           ahead.step<side * Bytes>();
-          if constexpr (Whole) close_ahead.step<side * Bytes, Cache::first>();
+          if (prefetches_close) close_ahead.step<side * Bytes, Cache::first>();
           const Index terms = Whole ? side : depth - p;
           Vector square[side];
           const T* column = b.data + j * b.col_stride + p;
