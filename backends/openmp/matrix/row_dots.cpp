@@ -53,8 +53,7 @@ class RowDots {
     const Index squares = divide_rounding_up(cols, side) * divide_rounding_up(depth, side);
     Lookahead ahead(problem_.b, group, group.size * squares);
     Lookahead close_ahead(problem_.b, group, group.size * squares, close_prefetch_bytes);
-    // Squares jump about, so a CPU that is best at reading in order needs that help for all of
-    // them.
+    // Squares jump about, so a CPU that is best at reading in order needs it for ragged ones too.
     const bool prefetches_close = Whole || (Bytes == cache_line_bytes && prefetches_best_unaided());
 
     for (int members = group.size; members > 0; --members) {
