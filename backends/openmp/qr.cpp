@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/staged.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/lanes/householder.hpp>
 #include <shoal/backends/openmp/lanes/scaling.hpp>
@@ -25,12 +26,13 @@ struct QrCompactWorker {
   Storer<T> factors{problem.factors, lanes, scratch};
   Storer<T> tau{problem.tau, tau_lanes, scratch};
 
-  void operator()(const Group& group) const {
+  void operator()(const Group& group) {
     a.load(group);
     const Integers<T> info = qr_compact(lanes, tau_lanes);
     blank_flagged(lanes, info);
     blank_flagged(tau_lanes, info);
     factors.store(group);
+    tau.move_to(problem.tau.data);  // Staging changes it from run to run.
     tau.store(group);
     store_integers(problem.info, group, info);
   }
@@ -65,7 +67,14 @@ struct QrWorker {
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& problem) {
   if (!fits_lanes(problem.a)) return std::nullopt;
-  return run_in_lanes<QrCompactWorker>(queue, problem, work_on(problem.a, problem.tau.rows));
+  const Index work = work_on(problem.a, problem.tau.rows);
+  using Problem = QrCompactProblem<T>;
+  const Index done = run_staged<QrCompactWorker, &Problem::factors, &Problem::tau, &Problem::info>(
+      queue, problem, work);
+  Problem rest = problem;
+  if (!skip_first(done, rest.batch, rest.a, rest.factors, rest.tau, rest.info))
+    return lane_kernel<T>(queue);
+  return run_in_lanes<QrCompactWorker>(queue, rest, work);
 }
 
 template <class T>

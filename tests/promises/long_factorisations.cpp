@@ -17,9 +17,9 @@ Operand first_members(Operand operand, int count) {
   return operand;
 }
 
-/// `factor(a, result, pivots, info)` must treat a long batch as it does the few matrices that the
-/// batch repeats. One of them is bad, and one singular.
-template <class T, class Factor>
+/// `factor(a, result, steps, info)` must treat a long batch as it does the few matrices that the
+/// batch repeats. One of them is bad, and one singular. `Step` is a pivot, or a reflector's tau.
+template <class T, class Step = int, class Factor>
 void require_same_as_short(const Matrices& good, bool in_place, const Factor& factor) {
   const int m = good[0].rows();
   const int n = good[0].cols();
@@ -31,13 +31,13 @@ void require_same_as_short(const Matrices& good, bool in_place, const Factor& fa
     const DeviceBatch<T> a(batch_of(stored, [&](int i) { return few[i % few.size()]; }),
                            Layout::batch);
     const DeviceBatch<T> result = in_place ? a : DeviceBatch<T>(stored, m, n, Layout::batch);
-    const DeviceBatch<int> pivots(count, std::min(m, n), 1, Layout::padded);
+    const DeviceBatch<Step> steps(count, std::min(m, n), 1, Layout::padded);
     const InfoBatch info(count, Layout::padded);
     const Dense next = result.read().at(count % stored);
     factor(first_members(a.matrices(), count), first_members(result.matrices(), count),
-           pivots.vectors(), info.scalars());
+           steps.vectors(), info.scalars());
     if (count < stored) REQUIRE(result.read()[count].has_bits_of(next));
-    return std::array{result.read(), pivots.read(), info.read()};
+    return std::array{result.read(), steps.read(), info.read()};
   };
   const auto expected = outcomes_of(size_of(few), size_of(few));
   const auto actual = outcomes_of(long_count, stored_count);
@@ -57,7 +57,7 @@ void require_same_as_short(const Matrices& good, bool in_place, const Factor& fa
 TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[long]", Scalars) {
   using T = TestType;
   Generator generate(precision_of<T>);
-  // The larger order takes its scratch memory from the workspace. AVX-512 stages only that one.
+  // The larger order takes its scratch memory from the workspace. Some CPUs stage only that one.
   for (const auto& [n, in_place] : {std::pair{8, false}, {16, true}, {16, false}}) {
     const Matrices square = batch_of(7, [&, n = n](int) { return generate.positive_definite(n); });
     for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
@@ -73,6 +73,10 @@ TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[
     require_same_as_short<T>(
         generate.general(7, m, n), true,
         [](auto a, auto factors, auto pivots, auto info) { lu(Exec(), a, factors, pivots, info); });
+    require_same_as_short<T, T>(generate.general(7, m, n), m > n,
+                                [](auto a, auto factors, auto tau, auto info) {
+                                  qr_compact(Exec(), a, factors, tau, info);
+                                });
   }
   require_same_as_short<T>(generate.general(7, 17, 17), false,
                            [](auto a, auto factors, auto pivots, auto info) {

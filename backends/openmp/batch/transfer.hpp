@@ -49,6 +49,9 @@ class Transfer {
 
   void store(const Group& group, Index column = 0) const requires(!std::is_const_v<Element>);
 
+  /// Serves another batch with the same strides.
+  void move_to(Element* data) { batch_.data = data; }
+
  private:
   template <class Visit>
   void for_each_wanted(const Visit& visit) const;
