@@ -23,4 +23,20 @@ inline bool prefetches_best_unaided() {
 #endif
 }
 
+/// Older compilers have no name for it. It is AMD's first with this extension.
+inline bool is_zen5_or_later() {
+#if defined(__x86_64__)
+  return __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512vp2intersect");
+#else
+  return false;
+#endif
+}
+
+/// Zen 5 has enough buffers for misses to prefetch from memory straight to the first-level cache.
+inline bool prefetches_best_to_first_cache() { return is_zen5_or_later(); }
+
+/// In the batch layout, Zen 5 gains more from long runs than it loses when they outgrow its
+/// second-level cache.
+inline bool prefers_long_runs() { return is_zen5_or_later(); }
+
 }  // namespace shoal::detail::openmp

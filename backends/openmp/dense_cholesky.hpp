@@ -14,6 +14,7 @@ struct DenseCholeskyWorker {
   const CholeskyProblem<T>& problem;
   Scratch& scratch;
   General general{problem, scratch};
+  Cache cache = dense_cache();
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     const T* const a = problem.a.at(group.first).data;
@@ -27,8 +28,8 @@ struct DenseCholeskyWorker {
       for (int j = 0; j < n; ++j) {
         SHOAL_UNROLL
         for (int v = 0; v < Count; ++v) {
-          Lower::prefetch(a + offset_of(v), j);
-          if (l != a) Whole::prefetch(l + offset_of(v), j);
+          Lower::prefetch(a + offset_of(v), j, cache);
+          if (l != a) Whole::prefetch(l + offset_of(v), j, cache);
           lane::cholesky_column(factors[v].matrix(), j);
         }
       }

@@ -14,6 +14,7 @@ struct DenseInvWorker {
   const InvProblem<T>& problem;
   Scratch& scratch;
   General general{problem, scratch};
+  Cache cache = dense_cache();
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     const T* a = problem.a.at(group.first).data;
@@ -28,8 +29,8 @@ struct DenseInvWorker {
       for (int k = 0; k < n; ++k) {
         SHOAL_UNROLL
         for (int v = 0; v < Count; ++v) {
-          Whole::prefetch(a + offset_of(v), k);
-          if (x != a) Whole::prefetch(x + offset_of(v), k);
+          Whole::prefetch(a + offset_of(v), k, cache);
+          if (x != a) Whole::prefetch(x + offset_of(v), k, cache);
           factors[v].eliminate_column(k);
         }
       }

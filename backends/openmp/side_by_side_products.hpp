@@ -7,6 +7,7 @@
 
 #include <shoal/backends/openmp/batch/groups.hpp>
 #include <shoal/backends/openmp/batch/wide_block.hpp>
+#include <shoal/backends/openmp/cpu_model.hpp>
 #include <shoal/backends/openmp/lanes/product.hpp>
 #include <shoal/backends/openmp/lanes/product_tiles.hpp>
 #include <shoal/backends/openmp/matrix/product.hpp>
@@ -28,8 +29,9 @@ Index side_by_side_vectors(const GemmProblem<T>& problem) {
   const Index entries =
       problem.b.rows * problem.b.cols + rows * (problem.a.cols + strips_of_c * problem.c.cols);
   const bool is_small = entries_of(problem) <= most_entries_on_stack;
+  const Index large_bytes = prefers_long_runs() ? most_side_by_side_bytes : side_by_side_bytes;
   const Index fitting =
-      (is_small ? small_side_by_side_bytes : side_by_side_bytes) / (entries * sizeof(Lanes<T>));
+      (is_small ? small_side_by_side_bytes : large_bytes) / (entries * sizeof(Lanes<T>));
   return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
                            most_run_bytes / vector_bytes);
 }
@@ -43,6 +45,8 @@ struct SideBySideWorker {
   Index vectors = side_by_side_vectors(problem);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
+  /// With long runs, the next B would only push this one out of the cache.
+  bool prefetches_b = !prefers_long_runs();
   WideBlock<const T> a{problem.a, strip_rows, vectors, scratch};
   /// By columns, which is the order in which the tiles read it.
   WideBlock<const T> b_transposed{problem.b.transposed(), problem.b.cols, vectors, scratch};
@@ -61,7 +65,7 @@ struct SideBySideWorker {
       const Index rows = smaller<Index>(strip_rows, problem.c.rows - top);
       multiply_strip(
           rows, strip + 1 < strips ? a.lookahead(group, top + strip_rows) : a.lookahead(next, 0),
-          b_transposed.lookahead(next, 0, strip, strips));
+          prefetches_b ? b_transposed.lookahead(next, 0, strip, strips) : RunLookahead());
       if (reads_c || problem.alpha != T(1)) {
         for (Index v = 0; v < vectors; ++v)
           apply_coefficients(problem.alpha, sums[v].top_rows(rows), problem.beta, old_c[v]);

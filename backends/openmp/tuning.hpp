@@ -77,9 +77,12 @@ inline constexpr int most_entries_streamed_by_group =
 inline constexpr int max_prefetched_streams = 16;
 
 /// Larger products there: the rows of A and C that are staged at a time, and the scratch memory
-/// that they and B should fit in. Cores with AVX-512 have a second-level cache that can hold it.
+/// that they and B should fit in. Cores with AVX-512 have a second-level cache that can hold the
+/// lesser amount.
 inline constexpr int strip_rows = 8;
-inline constexpr Index side_by_side_bytes = vector_bytes == 64 ? Index{768} << 10 : Index{3} << 20;
+inline constexpr Index most_side_by_side_bytes = Index{3} << 20;
+inline constexpr Index side_by_side_bytes =
+    vector_bytes == 64 ? Index{768} << 10 : most_side_by_side_bytes;
 /// Products of up to this many entries keep to the first-level cache, and need no workspace.
 inline constexpr int most_entries_on_stack = 64;
 inline constexpr Index small_side_by_side_bytes = Index{32} << 10;
@@ -99,9 +102,10 @@ inline constexpr int least_entries_read_in_place = 12 * 12;
 /// the entries are prefetched.
 inline constexpr int staged_run_bytes = 512;
 inline constexpr int staged_prefetch_entries = 4;
-/// Smaller matrices gain nothing by it, least of all if a vector takes a whole cache line. Larger
-/// ones would take too much of the workspace.
-inline constexpr int least_staged_entries = vector_bytes < cache_line_bytes ? 8 * 8 : 16 * 16;
+/// Smaller matrices gain nothing by it, and on most CPUs the gain starts later if a vector takes a
+/// whole cache line. Larger ones would take too much of the workspace.
+inline constexpr int least_staged_entries = 8 * 8;
+inline constexpr int least_staged_entries_by_line = 16 * 16;
 inline constexpr int most_staged_entries = 64 * 64;
 /// Entries that are whole pages apart fall into few of a cache's sets.
 inline constexpr Index page_bytes = 4096;

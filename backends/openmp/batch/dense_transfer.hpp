@@ -1,6 +1,7 @@
 // What Transfer does, for a full vector of small real matrices with a layout known at compile time.
 #pragma once
 
+#include <shoal/backends/openmp/cpu_model.hpp>
 #include <shoal/backends/openmp/simd/masked.hpp>
 #include <shoal/backends/openmp/simd/records.hpp>
 #include <shoal/backends/openmp/simd/shuffle.hpp>
@@ -43,6 +44,11 @@ bool with_dense_layout(const MatrixBatch<Element>& batch, const Kernel& kernel) 
     if (col.describes(batch)) return kernel.template operator()<col>();
     return with_dense_layout<N - 1>(batch, kernel);
   }
+}
+
+/// Where such a batch is prefetched to.
+inline Cache dense_cache() {
+  return prefetches_best_to_first_cache() ? Cache::first : Cache::second;
 }
 
 /// Every window, mask and slot is a constant here. So the entries can stay in registers, and the
@@ -88,9 +94,14 @@ class DenseTransfer {
 
   /// Asks for column j's share of the memory that one vector of matrices takes, some way ahead of
   /// `first`. Asking for it all at once would stall the core.
-  static SHOAL_INLINE void prefetch(const Number* first, int j) {
+  static SHOAL_INLINE void prefetch(const Number* first, int j, Cache level) {
     constexpr int share = step / Layout.cols;
-    openmp::prefetch<share * sizeof(Number)>(first + j * share + prefetch_bytes / sizeof(Number));
+    const Number* const later = first + j * share + prefetch_bytes / sizeof(Number);
+    if (level == Cache::first) {
+      openmp::prefetch<share * sizeof(Number), Cache::first>(later);
+    } else {
+      openmp::prefetch<share * sizeof(Number), Cache::second>(later);
+    }
     // GCC sees no effect in a branch that only prefetches, and may drop it.
     __asm__ volatile("");
   }

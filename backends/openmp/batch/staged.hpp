@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/cpu_model.hpp>
 
 namespace shoal::detail::openmp {
 
@@ -52,7 +53,8 @@ struct StagedProblem {
 };
 
 /// `Output` is the problem's member that receives the matrices, and `Others` are its other
-/// outputs, which are written where they lie.
+/// outputs, which are written where they lie. Their `data` changes with each run, so the worker
+/// must not keep a copy.
 template <class T, class Worker, class Problem, auto Output, auto... Others>
 class StagedWorker {
  public:
@@ -99,7 +101,10 @@ class StagedWorker {
 template <class T>
 bool is_worth_staging(const Matrix<const T>& a, Part read) {
   const Index entries = a.rows * a.cols;
-  if (entries < least_staged_entries || entries > most_staged_entries) return false;
+  const bool stages_small =
+      vector_bytes < cache_line_bytes || (prefers_long_runs() && read == Part::all);
+  const Index least_entries = stages_small ? least_staged_entries : least_staged_entries_by_line;
+  if (entries < least_entries || entries > most_staged_entries) return false;
   const Index step = smaller(distance_of(a.row_stride), distance_of(a.col_stride));
   const bool shares_cache_sets = step % (page_bytes / sizeof(T)) == 0;
   return shares_cache_sets || (read == Part::all ? entries : entries / 2) >= cached_pages;

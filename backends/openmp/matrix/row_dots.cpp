@@ -52,16 +52,19 @@ class RowDots {
     const Coefficients<T> coefficients(problem_, streams_);
     const Index squares = divide_rounding_up(cols, side) * divide_rounding_up(depth, side);
     Lookahead ahead(problem_.b, group, group.size * squares);
-    Lookahead close_ahead(problem_.b, group, group.size * squares, close_prefetch_bytes);
+    const bool skips_second_cache = prefetches_best_to_first_cache();
+    Lookahead close_ahead(problem_.b, group, group.size * squares,
+                          skips_second_cache ? prefetch_bytes : close_prefetch_bytes);
     // Squares jump about, so a CPU that is best at reading in order needs it for ragged ones too.
-    const bool prefetches_close = Whole || (Bytes == cache_line_bytes && prefetches_best_unaided());
+    const bool prefetches_close =
+        Whole || skips_second_cache || (Bytes == cache_line_bytes && prefetches_best_unaided());
 
     for (int members = group.size; members > 0; --members) {
       for (Index j = 0; j < cols; j += side) {
         const Index results = Whole ? side : cols - j;
         Vector sums[1] = {0};
         for (Index p = 0; p < depth; p += side) {
-          ahead.step<side * Bytes>();
+          if (!skips_second_cache) ahead.step<side * Bytes>();
           if (prefetches_close) close_ahead.step<side * Bytes, Cache::first>();
           const Index terms = Whole ? side : depth - p;
           Vector square[side];
