@@ -21,17 +21,16 @@ GemmProblem<T> with_small_b(const GemmProblem<T>& problem) {
   return problem.c.rows == 1 ? problem.transposed() : problem;
 }
 
-/// The length of a run, in vectors.
+/// The length of a run, in vectors, where a group should fit in `budget` bytes.
 template <class T>
-Index side_by_side_vectors(const GemmProblem<T>& problem) {
+Index side_by_side_vectors(const GemmProblem<T>& problem, Index budget) {
   const Index strips_of_c = problem.beta == T(0) ? 1 : 2;
   const Index rows = smaller<Index>(strip_rows, problem.c.rows);
   const Index entries =
       problem.b.rows * problem.b.cols + rows * (problem.a.cols + strips_of_c * problem.c.cols);
   const bool is_small = entries_of(problem) <= most_entries_on_stack;
-  const Index large_bytes = prefers_long_runs() ? most_side_by_side_bytes : side_by_side_bytes;
   const Index fitting =
-      (is_small ? small_side_by_side_bytes : large_bytes) / (entries * sizeof(Lanes<T>));
+      (is_small ? small_side_by_side_bytes : budget) / (entries * sizeof(Lanes<T>));
   return std::clamp<Index>(std::bit_floor<std::size_t>(fitting), least_run_bytes / vector_bytes,
                            most_run_bytes / vector_bytes);
 }
@@ -41,12 +40,13 @@ template <class T>
 struct SideBySideWorker {
   const GemmProblem<T>& given;
   Scratch& scratch;
+  Index budget = side_by_side_bytes;
   GemmProblem<T> problem = with_small_b(given);
-  Index vectors = side_by_side_vectors(problem);
+  Index vectors = side_by_side_vectors(problem, budget);
   bool reads_c = problem.beta != T(0);
   bool streams = is_worth_streaming(problem, cache_line_bytes);
-  /// With long runs, the next B would only push this one out of the cache.
-  bool prefetches_b = !prefers_long_runs();
+  /// With longer runs than usual, the next B would only push this one out of the cache.
+  bool prefetches_b = vectors == side_by_side_vectors(problem, side_by_side_bytes);
   WideBlock<const T> a{problem.a, strip_rows, vectors, scratch};
   /// By columns, which is the order in which the tiles read it.
   WideBlock<const T> b_transposed{problem.b.transposed(), problem.b.cols, vectors, scratch};
@@ -75,7 +75,7 @@ struct SideBySideWorker {
     if (streams) finish_streaming();
   }
 
-  /// For each byte of C, it prefetches one of the next A and one of the next B.
+  /// For each byte of C, it prefetches one from each lookahead.
   SHOAL_NOINLINE SHOAL_FLATTEN void multiply_strip(Index rows, RunLookahead next_a,
                                                    RunLookahead next_b) const {
     // The rounding of complex terms depends on the factors' order, so that stays as it was given.
@@ -99,6 +99,12 @@ struct SideBySideWorker {
   }
 };
 
+template <class T>
+struct LongRunWorker : SideBySideWorker<T> {
+  LongRunWorker(const GemmProblem<T>& products, Scratch& memory)
+      : SideBySideWorker<T>{products, memory, most_side_by_side_bytes} {}
+};
+
 /// Computes the products that fill whole groups, if their layout suits. Returns how far it got
 /// along the first batch dimension.
 template <class T>
@@ -109,8 +115,19 @@ Index multiply_side_by_side(const Queue& queue, GemmProblem<T> problem, Index wo
     return 0;
   }
   if (entries_of(problem) <= max_prefetched_streams) return 0;
-  const Index capacity = side_by_side_vectors(with_small_b(problem)) * lane_count<T>;
+  const auto capacity_within = [&](Index budget) {
+    return static_cast<int>(side_by_side_vectors(with_small_b(problem), budget) * lane_count<T>);
+  };
   Index& count = problem.batch.extents[0];
+  const int long_capacity = capacity_within(most_side_by_side_bytes);
+  if (prefers_long_runs() && count >= long_capacity &&
+      problem.batch.group_count(long_capacity) >= least_runs_per_thread * queue.threads) {
+    count -= count % long_capacity;
+    for_each_group<WithEpilogue<LongRunWorker<T>, T>>(queue, problem,
+                                                      {long_capacity, work_per_matrix});
+    return count;
+  }
+  const int capacity = capacity_within(side_by_side_bytes);
   count -= count % capacity;
   if (count > 0)
     for_each_group<WithEpilogue<SideBySideWorker<T>, T>>(queue, problem,

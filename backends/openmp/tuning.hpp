@@ -132,7 +132,8 @@ inline constexpr int prefetch_bytes = 8192;
 inline constexpr int close_prefetch_bytes = 2048;
 
 /// Where a product's narrow tiles prefetch to. On Skylake servers they have too little arithmetic
-/// to hide the second-level cache. On Zen, prefetching to the first costs up to half as much again.
+/// to hide the second-level cache. On some Zens, prefetching to the first costs up to half as much
+/// again.
 inline constexpr Cache narrow_tile_cache = is_tuned_for_skylake ? Cache::first : Cache::second;
 
 /// A thread that needs no more scratch memory than this has it on its stack.

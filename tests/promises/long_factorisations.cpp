@@ -1,7 +1,7 @@
 // Long batches in the batch layout may be factored in scratch memory, with the same bits as short
 // ones, which the other tests hold against the reference.
 
-#include "support/testing.hpp"
+#include "support/flat_batch.hpp"
 
 namespace shoal::test {
 namespace {
@@ -82,6 +82,35 @@ TEMPLATE_LIST_TEST_CASE("long batches of factorisations in the batch layout", "[
                            [](auto a, auto factors, auto pivots, auto info) {
                              lu(Exec(), adjoint(a), factors, pivots, info);
                            });
+}
+
+TEMPLATE_LIST_TEST_CASE("qr_compact in the batch layout, with two batch dimensions", "[long]",
+                        Scalars) {
+  constexpr Index n = 16;
+  constexpr Index third = stored_count / 3;
+  constexpr Index used = 1000;  // The gap after each third keeps the dimensions from merging.
+  const FlatBatch<TestType> a(stored_count, n, n, Layout::batch, 1);
+  const auto in_pieces_of = [&](Index size) {
+    const FlatBatch<TestType> factors(stored_count, n, n, Layout::batch, 2);
+    const FlatBatch<TestType> tau(stored_count, n, 1, Layout::batch, 3);
+    const FlatArray<int> info(stored_count);
+    for (Index first = 0; first < used; first += size) {
+      const auto matrices = [&](const FlatBatch<TestType>& batch) {
+        return strided<Exec>(batch.data() + first, std::array<Index, 4>{3, size, n, n},
+                             std::array<Index, 4>{third, 1, stored_count, stored_count * n});
+      };
+      qr_compact(Exec(), adjoint(matrices(a)), matrices(factors),
+                 strided<Exec>(tau.data() + first, std::array<Index, 3>{3, size, n},
+                               std::array<Index, 3>{third, 1, stored_count}),
+                 strided<Exec>(info.data() + first, std::array<Index, 2>{3, size},
+                               std::array<Index, 2>{third, 1}));
+    }
+    return std::pair{factors.read(), tau.read()};
+  };
+  const auto whole = in_pieces_of(used);
+  const auto pieces = in_pieces_of(10);
+  REQUIRE(has_same_bits(whole.first, pieces.first));
+  REQUIRE(has_same_bits(whole.second, pieces.second));
 }
 
 }  // namespace shoal::test
