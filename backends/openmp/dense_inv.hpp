@@ -1,4 +1,4 @@
-// Inverses in registers, for small real matrices in a dense layout.
+// Inverses in registers, for small real matrices in a dense layout or the batch layout.
 #pragma once
 
 #include <shoal/backends/openmp/batch/dense_groups.hpp>
@@ -8,13 +8,16 @@
 namespace shoal::detail::openmp {
 
 /// Takes groups of whole vectors. It leaves a vector to the `General` worker if some lane needs
-/// scaling or flagging. For the others its arithmetic must stay that worker's.
-template <class T, DenseLayout Layout, class General>
+/// scaling or flagging. For the others its arithmetic must stay that worker's. `Whole` is a
+/// DenseTransfer or a SideBySideTransfer.
+template <class T, class Whole, class General>
 struct DenseInvWorker {
   const InvProblem<T>& problem;
   Scratch& scratch;
   General general{problem, scratch};
   Cache cache = dense_cache();
+  Whole input{problem.a};
+  Whole output{problem.x};
 
   SHOAL_FLATTEN void operator()(const Group& group) const {
     const T* a = problem.a.at(group.first).data;
@@ -24,13 +27,13 @@ struct DenseInvWorker {
       const auto offset_of = [&](int v) { return (first + v) * Whole::step; };
       Factors factors[Count];
       SHOAL_UNROLL
-      for (int v = 0; v < Count; ++v) factors[v].load(a + offset_of(v));
+      for (int v = 0; v < Count; ++v) factors[v].load(input, a + offset_of(v));
       SHOAL_UNROLL
       for (int k = 0; k < n; ++k) {
         SHOAL_UNROLL
         for (int v = 0; v < Count; ++v) {
-          Whole::prefetch(a + offset_of(v), k, cache);
-          if (x != a) Whole::prefetch(x + offset_of(v), k, cache);
+          input.prefetch(a + offset_of(v), k, cache);
+          if (x != a) output.prefetch(x + offset_of(v), k, cache);
           factors[v].eliminate_column(k);
         }
       }
@@ -42,7 +45,7 @@ struct DenseInvWorker {
           continue;
         Vector inverse[n * n];
         factors[v].invert({inverse, n, n, n, 1});
-        Whole::store(x + offset_of(v), inverse, slot_of);
+        output.store(x + offset_of(v), inverse, slot_of);
       }
       // Last, so that no factor has to leave the registers for a call.
       SHOAL_UNROLL
@@ -54,9 +57,8 @@ struct DenseInvWorker {
   }
 
  private:
-  using Whole = DenseTransfer<T, Layout, Part::all>;
   using Vector = Simd<T>;
-  static constexpr int n = Layout.rows;
+  static constexpr int n = Whole::order;
   /// Each step of elimination waits for a division. Other vectors give the core work meanwhile.
   static constexpr int abreast = n != 3 ? 2 : vector_bytes == 64 ? 4 : 3;
 
@@ -70,7 +72,7 @@ struct DenseInvWorker {
 
   class Factors {
    public:
-    SHOAL_INLINE void load(const T* a) { Whole::load(a, entries_, slot_of); }
+    SHOAL_INLINE void load(const Whole& from, const T* a) { from.load(a, entries_, slot_of); }
 
     SHOAL_INLINE void eliminate_column(int k) {
       find_pivot(k);

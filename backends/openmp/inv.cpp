@@ -1,4 +1,5 @@
 #include <shoal/backends/openmp/batch/groups.hpp>
+#include <shoal/backends/openmp/batch/side_by_side_transfer.hpp>
 #include <shoal/backends/openmp/batch/staged.hpp>
 #include <shoal/backends/openmp/batch/transfer.hpp>
 #include <shoal/backends/openmp/dense_inv.hpp>
@@ -37,7 +38,9 @@ struct InvWorker {
 };
 
 template <class T, DenseLayout Layout>
-using DenseInv = DenseInvWorker<T, Layout, InvWorker<T>>;
+using DenseInv = DenseInvWorker<T, DenseTransfer<T, Layout, Part::all>, InvWorker<T>>;
+template <class T, int N>
+using SideBySideInv = DenseInvWorker<T, SideBySideTransfer<T, N>, InvWorker<T>>;
 
 }  // namespace
 
@@ -46,9 +49,9 @@ std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) 
   if (!fits_lanes(problem.a)) return std::nullopt;
   const Index work = work_on(problem.a, problem.a.rows);
   using Problem = InvProblem<T>;
-  const Index done = problem.a.rows <= block_order
-                         ? run_dense<DenseInv>(queue, problem, problem.a, problem.x, work)
-                         : run_staged<InvWorker, &Problem::x, &Problem::info>(queue, problem, work);
+  Index done = run_dense<DenseInv>(queue, problem, problem.a, problem.x, work);
+  if (done == 0) done = run_side_by_side<SideBySideInv>(queue, problem, problem.a, problem.x, work);
+  if (done == 0) done = run_staged<InvWorker, &Problem::x, &Problem::info>(queue, problem, work);
   Problem rest = problem;
   if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel<T>(queue);
   return run_in_lanes<InvWorker>(queue, rest, work);

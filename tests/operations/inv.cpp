@@ -94,7 +94,18 @@ TEMPLATE_LIST_TEST_CASE(
       inv(Exec(), in_place.matrices(), in_place.matrices(), info.scalars());
       return std::pair(Outcome{in_place.read()}, info.values());
     };
-    CHECK((inverses_in(Layout::row) == inverses_in(Layout::padded)));
+    const auto expected = inverses_in(Layout::padded);
+    CHECK((inverses_in(Layout::row) == expected));
+    CHECK((inverses_in(Layout::batch) == expected));
+
+    // The input and the output need not have the same strides.
+    const DeviceBatch<TestType> input(a, Layout::batch), x(size_of(a), n, n, Layout::batch);
+    const DeviceBatch<TestType> padded(a, Layout::padded);
+    const InfoBatch info(size_of(a));
+    inv(Exec(), transpose(input.matrices()), x.matrices(), info.scalars());
+    const DeviceBatch<TestType> padded_x(size_of(a), n, n, Layout::padded);
+    inv(Exec(), transpose(padded.matrices()), padded_x.matrices(), info.scalars());
+    CHECK((Outcome{x.read()} == Outcome{padded_x.read()}));
   }
 }
 

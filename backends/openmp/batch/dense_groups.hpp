@@ -34,4 +34,22 @@ Index run_dense(const Queue& queue, Problem problem, const MatrixBatch<const T>&
   }
 }
 
+/// The same for a `Worker<T, N>` and square matrices of a small order N in the batch layout.
+template <template <class, int> class Worker, int N = block_order, class Problem, class T>
+Index run_side_by_side(const Queue& queue, Problem problem, const MatrixBatch<const T>& input,
+                       const MatrixBatch<T>& output, Index work_per_matrix) {
+  if constexpr (is_complex<T> || N < 2) {
+    return 0;
+  } else {
+    if (input.rows != N)
+      return run_side_by_side<Worker, N - 1>(queue, problem, input, output, work_per_matrix);
+    Index& count = problem.batch.extents[0];
+    count -= count % lane_count<T>;
+    if (count == 0 || input.member_stride() != 1 || output.member_stride() != 1) return 0;
+    for_each_group<Worker<T, N>>(queue, problem,
+                                 {dense_group_vectors * lane_count<T>, work_per_matrix});
+    return count;
+  }
+}
+
 }  // namespace shoal::detail::openmp

@@ -60,8 +60,12 @@ class DenseTransfer {
   static constexpr int size = Layout.size();
 
  public:
+  static constexpr int order = Layout.rows;
   /// From the first matrix of one vector to that of the next.
   static constexpr int step = width * size;
+
+  template <class Element>
+  explicit DenseTransfer(const MatrixBatch<Element>& /*batch*/) {}
 
   /// Puts each wanted entry of the matrices from `first` on in `slots[slot_of(i, j)]`.
   template <class SlotOf>
