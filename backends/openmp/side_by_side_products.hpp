@@ -118,15 +118,16 @@ Index multiply_side_by_side(const Queue& queue, GemmProblem<T> problem, Index wo
   const auto capacity_within = [&](Index budget) {
     return static_cast<int>(side_by_side_vectors(with_small_b(problem), budget) * lane_count<T>);
   };
-  Index& count = problem.batch.extents[0];
-  const int long_capacity = capacity_within(most_side_by_side_bytes);
-  if (prefers_long_runs() && count >= long_capacity &&
-      problem.batch.group_count(long_capacity) >= least_runs_per_thread * queue.threads) {
-    count -= count % long_capacity;
-    for_each_group<WithEpilogue<LongRunWorker<T>, T>>(queue, problem,
-                                                      {long_capacity, work_per_matrix});
-    return count;
+  if (prefers_long_runs()) {
+    const int capacity = capacity_within(most_side_by_side_bytes);
+    GemmProblem<T> runs = problem;
+    runs.batch.extents[0] -= runs.batch.extents[0] % capacity;
+    if (runs.batch.group_count(capacity) >= least_runs_per_thread * queue.threads) {
+      for_each_group<WithEpilogue<LongRunWorker<T>, T>>(queue, runs, {capacity, work_per_matrix});
+      return runs.batch.extents[0];
+    }
   }
+  Index& count = problem.batch.extents[0];
   const int capacity = capacity_within(side_by_side_bytes);
   count -= count % capacity;
   if (count > 0)

@@ -99,13 +99,16 @@ TEMPLATE_LIST_TEST_CASE(
     CHECK((inverses_in(Layout::batch) == expected));
 
     // The input and the output need not have the same strides.
-    const DeviceBatch<TestType> input(a, Layout::batch), x(size_of(a), n, n, Layout::batch);
-    const DeviceBatch<TestType> padded(a, Layout::padded);
-    const InfoBatch info(size_of(a));
-    inv(Exec(), transpose(input.matrices()), x.matrices(), info.scalars());
-    const DeviceBatch<TestType> padded_x(size_of(a), n, n, Layout::padded);
-    inv(Exec(), transpose(padded.matrices()), padded_x.matrices(), info.scalars());
-    CHECK((Outcome{x.read()} == Outcome{padded_x.read()}));
+    const auto transposed_inverses = [&](Layout from, Layout to) {
+      const DeviceBatch<TestType> input(a, from), x(size_of(a), n, n, to);
+      const InfoBatch info(size_of(a));
+      inv(Exec(), transpose(input.matrices()), x.matrices(), info.scalars());
+      return std::pair(Outcome{x.read()}, info.values());
+    };
+    const auto transposed = transposed_inverses(Layout::padded, Layout::padded);
+    CHECK((transposed_inverses(Layout::batch, Layout::batch) == transposed));
+    CHECK((transposed_inverses(Layout::batch, Layout::row) == transposed));
+    CHECK((transposed_inverses(Layout::row, Layout::batch) == transposed));
   }
 }
 

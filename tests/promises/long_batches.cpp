@@ -56,7 +56,8 @@ TEMPLATE_LIST_TEST_CASE("long batches of products in the batch layout", "[long]"
     require_same_in_pieces<TestType>({1061, m, n, k, Layout::batch, 0, /*shared_a=*/true}, 7);
   }
   // Enough that each thread has several of the longest runs.
-  require_same_in_pieces<TestType>({5201, 17, 19, 18, Layout::batch, -2}, 7);
+  require_same_in_pieces<TestType>({6203, 17, 19, 18, Layout::batch, -2}, 7);
+  require_same_in_pieces<TestType>({6203, 17, 19, 18, Layout::batch, 0, /*shared_a=*/true}, 7);
   // Enough that each thread has several pages of each entry, with rows of every length modulo four.
   for (const auto& [m, n, k] : {Sizes{29, 1, 5}, {73, 1, 2}, {1, 14, 11}, {12, 1, 12}}) {
     require_same_in_pieces<TestType>({13001, m, n, k, Layout::batch, -2}, 7);

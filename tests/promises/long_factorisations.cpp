@@ -105,6 +105,9 @@ TEMPLATE_LIST_TEST_CASE("qr_compact in the batch layout, with two batch dimensio
                  strided<Exec>(info.data() + first, std::array<Index, 2>{3, size},
                                std::array<Index, 2>{third, 1}));
     }
+    const std::vector<int> flags = info.read();
+    for (Index first = 0; first < stored_count; first += third)
+      REQUIRE(std::count(&flags[first], &flags[first + used], 0) == used);
     return std::pair{factors.read(), tau.read()};
   };
   const auto whole = in_pieces_of(used);

@@ -1,4 +1,4 @@
-// Groups of several vectors of small real matrices, whose layout is known at compile time.
+// Groups of several vectors of small real matrices, whose order is known at compile time.
 #pragma once
 
 #include <shoal/backends/openmp/batch/dense_transfer.hpp>

@@ -39,7 +39,7 @@ class SideBySideTransfer {
 
   /// Always to the second-level cache, since the entries may all share a set of the first.
   SHOAL_INLINE void prefetch(const Number* first, int j, Cache /*level*/) const {
-    constexpr int ahead = prefetch_bytes / max_prefetched_streams / sizeof(Number);
+    constexpr int ahead = prefetch_bytes / (N * N) / sizeof(Number);
     SHOAL_UNROLL
     for (int i = 0; i < N; ++i) openmp::prefetch(first + offset_of(i, j) + ahead);
     __asm__ volatile("");  // As in DenseTransfer.
