@@ -20,6 +20,7 @@ void __syncthreads();
 int __syncthreads_or(int condition);
 void __syncwarp(unsigned mask);
 bool __any_sync(unsigned mask, bool condition);
+unsigned __ballot_sync(unsigned mask, bool condition);
 template <class T>
 T __shfl_sync(unsigned mask, T value, int source, int width);
 template <class T>
@@ -28,6 +29,7 @@ int atomicOr(int* address, int value);
 unsigned atomicMax(unsigned* address, unsigned value);
 
 int __clz(int x);
+int __ffs(int x);
 template <class T>
 void __stcs(T* address, T value);
 

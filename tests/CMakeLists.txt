@@ -98,8 +98,8 @@ if(shoal_kokkos_has_CUDA)
   list(APPEND shoal_test_sources promises/cuda_streams.cpp)
 endif()
 if(SHOAL_ENABLE_CUDA)
-  list(APPEND shoal_test_sources promises/cuda_errors.cpp promises/cuda_huge_batch.cpp
-                                 promises/cuda_shared_memory.cpp)
+  list(APPEND shoal_test_sources promises/cuda_errors.cpp promises/cuda_few_systems.cpp
+                                 promises/cuda_huge_batch.cpp promises/cuda_shared_memory.cpp)
 endif()
 
 add_executable(shoal_tests support/device_batch.cpp support/every_operation.cpp support/main.cpp

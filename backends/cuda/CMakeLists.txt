@@ -19,6 +19,7 @@ add_library(shoal_cuda OBJECT
   qr_compact.cu
   softmax.cu
   solve.cu
+  solve_few.cu
   solve_triangular.cu
   spd_solve.cu
   svd.cu)

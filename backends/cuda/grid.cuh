@@ -51,9 +51,14 @@ struct Grid {
   /// Whether the kernel may start before the last one on its stream has ended.
   bool starts_early = false;
 
-  /// A thread must call this before it touches global memory.
+  /// A thread must call this, or `take_turn`, before it touches global memory.
   SHOAL_DEVICE BlockGroup group() const {
-    if (starts_early) take_turn();
+    take_turn();
+    return group_at_once();
+  }
+
+  /// For a kernel that has work to do before it takes its turn.
+  SHOAL_DEVICE BlockGroup group_at_once() const {
     const unsigned number = parts == 1 ? blockIdx.x : blockIdx.x / parts;
     const unsigned part = blockIdx.x - number * parts;
     if (__builtin_expect(!is_flat, false))
@@ -63,10 +68,10 @@ struct Grid {
     return {{{{first, 0, 0, 0}}, size}, part, parts, true};
   }
 
- private:
   /// Waits for all that the last kernel writes, and lets the next one start and wait likewise.
-  static SHOAL_DEVICE void take_turn() {
+  SHOAL_DEVICE void take_turn() const {
     if constexpr (architecture.early_starts) {
+      if (!starts_early) return;
       asm volatile("griddepcontrol.wait;" ::: "memory");
       asm volatile("griddepcontrol.launch_dependents;");
     }

@@ -1,5 +1,6 @@
 #include <shoal/backends/cuda/block/linear_systems.cuh>
 #include <shoal/backends/cuda/choose_method.cuh>
+#include <shoal/backends/cuda/solve_few.hpp>
 
 namespace shoal::detail::cuda {
 namespace {
@@ -36,6 +37,7 @@ solve_kernel(Grid grid, SHOAL_PLAN SolvePlan<Method> plan) {
 
 template <class T>
 std::optional<Kernel> try_run(const Queue& queue, const SolveProblem<T>& problem) {
+  if (const std::optional<Kernel> kernel = try_solve_few(queue, problem)) return kernel;
   return with_method<Family::pivoting>(problem.a, [&]<class Method>(Method) {
     return launch_method<Method>(queue, solve_kernel<Method>, problem);
   });

@@ -1,5 +1,5 @@
 // One call of each operation in each size class, which is little enough to run under a GPU race
-// checker. The test of products' tiles has the same tag.
+// checker. The tests of products' tiles and of a few tiny systems have the same tag.
 
 #include "support/testing.hpp"
 

@@ -71,6 +71,9 @@ SHOAL_DEVICE void write_packets(T* memory, const T (&registers)[N], int begin = 
   }
 }
 
+/// Keeps the compiler from putting off the arithmetic for an address until it is used.
+SHOAL_DEVICE void compute_by_now(const void* address) { asm volatile("" ::"l"(address)); }
+
 enum class Route {
   /// Past the L1 cache, of which a kernel with large tiles leaves little. Only for 16 bytes.
   direct,

@@ -29,6 +29,11 @@ struct Lanes {
   /// Whether any thread that must sync with this one sees the condition, in whichever team.
   static SHOAL_DEVICE bool anyone(bool condition) { return __any_sync(Active, condition); }
 
+  /// The first lane that sees the condition, counting from 1, or 0.
+  static SHOAL_DEVICE int first_where(bool condition) requires(N == warp_size) {
+    return __ffs(static_cast<int>(__ballot_sync(Active, condition)));
+  }
+
   /// The value of the lane with this rank, modulo N.
   template <class T>
   static SHOAL_DEVICE T broadcast(T value, int source) {
