@@ -52,9 +52,10 @@ build_package() { # FOLDER [CMAKE_OPTION...]
   # Shoal's packages carry this prefix, and so must carry the licence.
   install -D -m 644 "$source/LICENSE" "$KOKKOS_PREFIX/share/doc/$1/LICENSE" || return
   shift
-  cmake -G Ninja -S "$source" -B "$binary" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 \
-    -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
-    -DCMAKE_POLICY_VERSION_MINIMUM=3.5 \
+  # Kokkos 3.4 counts on other headers to bring in <cstdint>, which they do not from GCC 13 on.
+  cmake -G Ninja -S "$source" -B "$binary" -DCMAKE_CXX_FLAGS="${CXXFLAGS:-} -include cstdint" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_EXTENSIONS=OFF \
+    -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_POLICY_VERSION_MINIMUM=3.5 \
     -DCMAKE_INSTALL_PREFIX="$KOKKOS_PREFIX" -DCMAKE_PREFIX_PATH="$KOKKOS_PREFIX" "$@" &&
     cmake --build "$binary" && cmake --install "$binary"
 }
