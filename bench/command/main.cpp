@@ -199,10 +199,10 @@ void add_compare(CLI::App& app, int& status, const std::string& command_line) {
       ->check(without_leading_zero())
       ->delimiter(',')
       ->excludes(inputs);
+  // Commas make no list here, or 1,500 would quietly be two counts.
   command->add_option("--batch", options->batches, "Batch counts (default: a large one)")
       ->type_name("B")
       ->check(without_leading_zero())
-      ->delimiter(',')
       ->excludes(inputs);
   for (CLI::Option* const seeded : add_session(*command, options->session))
     seeded->excludes(inputs);

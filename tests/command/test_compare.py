@@ -182,7 +182,7 @@ class Mistakes(CommandTest):
             ("lu --size 3x4", "only on square"),
             ("svd --size 3x4", "square or tall"),
             ("gemm --size 99999", "1 to 4096"),
-            ("lu --batch 1,024", "'024' starts with a zero"),
+            ("lu --batch 1,500", "not '1,500'"),
             ("lu --size 1,024", "'024' starts with a zero"),
             ("lu --seed 010", "'010' starts with a zero"),
             ("lu --batch 1e6", "not '1e6'"),
