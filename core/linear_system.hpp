@@ -23,8 +23,8 @@ struct LinearSystem {
     if (b.holds == Holds::vectors) {
       return " (B has one dimension fewer than the matrix, so B and X hold vectors)";
     }
-    return " (B and X hold vectors only if B has exactly one dimension fewer than the matrix, which"
-           " shoal::broadcast can give another)";
+    return " (B and X hold vectors only if B has exactly one dimension fewer than the matrix. To"
+           " share one matrix, give it a batch extent of 1, as shoal::broadcast does in C++)";
   }
 
   /// Whether the solve runs along B's rows. A vector serves as a row or a column alike.
