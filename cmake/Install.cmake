@@ -35,7 +35,7 @@ configure_package_config_file(cmake/ShoalConfig.cmake.in package/ShoalConfig.cma
                               INSTALL_DESTINATION "${shoal_config_folder}"
                               PATH_VARS shoal_kokkos_config_folder
                               NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-write_basic_package_version_file(package/ShoalConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/ShoalConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/ShoalConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/ShoalConfigVersion.cmake"
         DESTINATION "${shoal_config_folder}")
