@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shlex
 import shutil
 import subprocess
 import unittest
@@ -72,17 +73,23 @@ class Streaming(PiecesTest):
 
 @unittest.skipUnless(MPIEXEC, "this build has no MPI")
 class Ranks(PiecesTest):
-    def mpirun(self, *programs, status=0):
-        """Each program is a number of ranks, and their arguments."""
-        command = [MPIEXEC]
-        for ranks, *arguments in programs:
-            command += ["-n", str(ranks), COMMAND, "run", *map(str, arguments), ":"]
-        process = subprocess.run(command[:-1], cwd=self.folder, capture_output=True, text=True, timeout=100, check=False)
+    def mpirun(self, ranks, *program, status=0):
+        command = [MPIEXEC, "-n", str(ranks), *map(str, program)]
+        process = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=100, check=False)
         self.assertEqual(process.returncode, status, process.stderr)
         return process
 
     def on_ranks(self, ranks, op, *inputs, options=(), status=0):
-        return self.mpirun((ranks, op, *self.save(*inputs), "--out", self.out, *options), status=status)
+        return self.mpirun(ranks, COMMAND, "run", op, *self.save(*inputs), "--out", self.out, *options, status=status)
+
+    def on_a_rank_each(self, *jobs, status=0):
+        """A job is a folder and the arguments to run there. A shell picks each rank's, because
+        Open MPI 5.0.7's launcher crashes on programs that are joined by colons."""
+        script = "case ${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-$PMI_RANK}} in\n"
+        for rank, (folder, *arguments) in enumerate(jobs):
+            command = shlex.join(map(str, [COMMAND, "run", *arguments]))
+            script += f"{rank}) cd {shlex.quote(str(folder))} && exec {command};;\n"
+        return self.mpirun(len(jobs), "sh", "-c", script + "esac", status=status)
 
     def assert_fails_once(self, process, message):
         lines = [line for line in process.stderr.splitlines() if line.startswith("shoal")]
@@ -129,15 +136,13 @@ class Ranks(PiecesTest):
         self.assert_fails_once(process, "shoal: the matrices of A are not square")
 
     def test_an_error_of_one_rank_ends_all(self):
-        arguments = ["run", "inv", *self.save(self.random((9, 4, 4))), "--out", self.out]
+        arguments = ["inv", *self.save(self.random((9, 4, 4))), "--out", self.out]
         elsewhere = self.folder / "elsewhere"
         elsewhere.mkdir()
-        command = [MPIEXEC, "-n", "2", COMMAND, *arguments, ":", "-n", "1", "-wdir", elsewhere, COMMAND, *arguments]
+        jobs = [(folder, *arguments) for folder in (".", ".", elsewhere)]
 
         def assert_fails(message):
-            process = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=100, check=False)
-            self.assertEqual(process.returncode, 2)
-            self.assert_fails_once(process, message)
+            self.assert_fails_once(self.on_a_rank_each(*jobs, status=2), message)
 
         assert_fails("shoal: rank 2: a.npy: cannot open it")
         np.save(elsewhere / "a.npy", self.random((8, 4, 4)))
@@ -145,7 +150,7 @@ class Ranks(PiecesTest):
 
     def test_ranks_with_jobs_of_their_own_need_no_mpi(self):
         a, b = self.save(self.random((5, 3, 3)), self.random((5, 3, 3)))
-        jobs = [(1, "det", a, "--out", self.out), (1, "inv", b, "--out", self.out)]
-        self.assert_fails_once(self.mpirun(*jobs, status=2), "pass --no-mpi")
-        self.mpirun(*[(*job, "--no-mpi") for job in jobs])
+        jobs = [(".", "det", a, "--out", self.out), (".", "inv", b, "--out", self.out)]
+        self.assert_fails_once(self.on_a_rank_each(*jobs, status=2), "pass --no-mpi")
+        self.on_a_rank_each(*[(*job, "--no-mpi") for job in jobs])
         self.assertEqual(set(self.written()), {"det.npy", "x.npy", "info.npy"})
