@@ -91,6 +91,7 @@ class Future {
     wait();
     const std::shared_ptr<detail::Request> finished = std::move(request_);
     finished->throw_unless_completed();
+    finished->prefetch();
     const std::byte* next = finished->data() + input_bytes_;
     const auto read_all = [&](const auto&... items) {
       // Braces keep them in order.

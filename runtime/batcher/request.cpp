@@ -28,13 +28,23 @@ WaitingRoom& waiting_room_of(const Request* request) {
   return rooms[reinterpret_cast<std::uintptr_t>(request) % room_count];
 }
 
+void prefetch_for_writing(const std::byte& memory) {
+#ifdef __x86_64__
+  // The builtin would only ask to read, unless the whole build were for a newer CPU.
+  asm volatile("prefetchw %0" : : "m"(memory));
+#else
+  __builtin_prefetch(&memory, 1);
+#endif
+}
+
 }  // namespace
 
 Request::Request(const RequestShape& shape, std::span<const RequestInput> inputs)
-    : count_(shape.count) {
+    : count_(shape.count),
+      bytes_(static_cast<std::size_t>(shape.kind.bytes_per_matrix()) * count_) {
   const Kind& kind = shape.kind;
   // Not make_unique, which would zero it.
-  data_.reset(new std::byte[static_cast<std::size_t>(kind.bytes_per_matrix()) * count_]);
+  data_.reset(new std::byte[bytes_]);
 
   std::byte* next = data_.get();
   for (int operand = 0; operand < kind.input_count(); ++operand) {
@@ -84,6 +94,16 @@ void Request::throw_unless_completed() const {
     throw Cancelled(std::string(batcher_label) + ": the request was cancelled.");
   }
   if (error_) std::rethrow_exception(error_);
+}
+
+// The inputs too, and for writing, since the allocator is about to give this memory to the caller's
+// next request. Their lines then travel together with those of the results.
+void Request::prefetch() const {
+  constexpr std::size_t line_bytes = 64;
+  constexpr std::size_t most_bytes = 32 * line_bytes;
+  if (bytes_ == 0 || bytes_ > most_bytes) return;
+  prefetch_for_writing(data_[bytes_ - 1]);
+  for (std::size_t at = 0; at < bytes_; at += line_bytes) prefetch_for_writing(data_[at]);
 }
 
 bool Request::claim() {

@@ -32,6 +32,8 @@ class Request {
   bool cancel();
   /// Once it is ready.
   void throw_unless_completed() const;
+  /// Once it is ready, starts bringing its memory back from the cache of the batcher's thread.
+  void prefetch() const;
 
   // For the batcher's thread
 
@@ -52,6 +54,7 @@ class Request {
   /// Spares most requests the lock.
   std::atomic<bool> has_waiter_ = false;
   Index count_;
+  std::size_t bytes_;
   std::unique_ptr<std::byte[]> data_;
   std::exception_ptr error_;
 };
