@@ -17,6 +17,7 @@ struct SolvePlan : LinearSystems<Method, Steps> {
                                      memory) {}
 };
 
+/// solve_few.cu repeats this kernel's scaling, padding and arithmetic, and must change with them.
 template <class Method>
 SHOAL_KERNEL(Method)
 solve_kernel(Grid grid, SHOAL_PLAN SolvePlan<Method> plan) {

@@ -28,7 +28,7 @@ struct Column {
 
   /// Pads the entries with zeros, and returns the size of the largest.
   template <int N>
-  SHOAL_DEVICE SizeKey<RealOf<T>> read(T (&entries)[N]) const {
+  SHOAL_DEVICE SizeKey<RealOf<T>> read_and_measure(T (&entries)[N]) const {
     int key = 0;
     SHOAL_UNROLL
     for (int i = 0; i < N; ++i) {
@@ -69,7 +69,7 @@ __global__ __launch_bounds__(warp_size) void solve_few_kernel(Grid grid, SolvePr
   grid.take_turn();
 
   AugmentedMatrix<T, N> system;
-  const auto largest = given.read(system.column);
+  const auto largest = given.read_and_measure(system.column);
   const bool is_finite = !Warp::anyone(!largest.is_finite());
   const SizeKey<RealOf<T>> largest_of_a{Warp::largest(in_a ? largest.key : 0)};
   Verdict verdict{is_finite ? 0 : info_not_finite, is_finite ? largest_of_a.excess_exponent() : 0};

@@ -73,7 +73,8 @@ class Vectors {
       const T stored =
           i < rows ? b[(Steps::permutes && !permutes_last_ ? origins[i] : i) * b_.row_stride]
                    : T(0);
-      x.entries[r] = b_.conjugated ? conjugate(stored) : stored;
+      // Conjugating the padding would change the sign of a zero in X.
+      x.entries[r] = i < rows && b_.conjugated ? conjugate(stored) : stored;
       key = larger(key, size_key(stored));
     }
     return {Steps::screens ? Team::largest(key) : 0};
