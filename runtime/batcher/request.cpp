@@ -100,8 +100,8 @@ void Request::throw_unless_completed() const {
 // next request. Their lines then travel together with those of the results.
 void Request::prefetch() const {
   constexpr std::size_t line_bytes = 64;
-  constexpr std::size_t most_bytes = 32 * line_bytes;
-  if (bytes_ == 0 || bytes_ > most_bytes) return;
+  constexpr std::size_t most_prefetched_bytes = 32 * line_bytes;
+  if (bytes_ == 0 || bytes_ > most_prefetched_bytes) return;
   prefetch_for_writing(data_[bytes_ - 1]);
   for (std::size_t at = 0; at < bytes_; at += line_bytes) prefetch_for_writing(data_[at]);
 }
