@@ -38,14 +38,9 @@ std::optional<Kernel> try_run(const Queue& queue, const CholeskyProblem<T>& prob
   if (!fits_lanes(n)) return std::nullopt;
   const Index work = work_on(problem.a, n / 6);
   using Problem = CholeskyProblem<T>;
-  const Index done =
-      n <= block_order
-          ? run_dense<DenseCholesky>(queue, problem, problem.a, problem.l, work)
-          : run_staged<CholeskyWorker, &Problem::l, &Problem::info>(
-                queue, problem, work, {.read = Part::lower, .written = problem.written});
-  Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.l, rest.info)) return lane_kernel<T>(queue);
-  return run_in_lanes<CholeskyWorker>(queue, rest, work);
+  const Index done = run_dense<DenseCholesky>(queue, problem, problem.a, problem.l, work);
+  return run_factorisations<CholeskyWorker, &Problem::l, &Problem::info>(
+      queue, problem, work, done, {.read = Part::lower, .written = problem.written});
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, CholeskyProblem)

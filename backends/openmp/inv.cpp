@@ -51,10 +51,7 @@ std::optional<Kernel> try_run(const Queue& queue, const InvProblem<T>& problem) 
   using Problem = InvProblem<T>;
   Index done = run_dense<DenseInv>(queue, problem, problem.a, problem.x, work);
   if (done == 0) done = run_side_by_side<SideBySideInv>(queue, problem, problem.a, problem.x, work);
-  if (done == 0) done = run_staged<InvWorker, &Problem::x, &Problem::info>(queue, problem, work);
-  Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.x, rest.info)) return lane_kernel<T>(queue);
-  return run_in_lanes<InvWorker>(queue, rest, work);
+  return run_factorisations<InvWorker, &Problem::x, &Problem::info>(queue, problem, work, done);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, InvProblem)

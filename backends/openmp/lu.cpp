@@ -37,12 +37,8 @@ std::optional<Kernel> try_run(const Queue& queue, const LuProblem<T>& problem) {
   if (!fits_lanes(problem.a)) return std::nullopt;
   const Index work = work_on(problem.a, problem.a.shorter_side() / 2);
   using Problem = LuProblem<T>;
-  const Index done = run_staged<LuWorker, &Problem::factors, &Problem::pivots, &Problem::info>(
+  return run_factorisations<LuWorker, &Problem::factors, &Problem::pivots, &Problem::info>(
       queue, problem, work);
-  Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.factors, rest.pivots, rest.info))
-    return lane_kernel<T>(queue);
-  return run_in_lanes<LuWorker>(queue, rest, work);
 }
 
 SHOAL_FOR_EACH_SCALAR(SHOAL_INSTANTIATE_TRY_RUN, LuProblem)

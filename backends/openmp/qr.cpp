@@ -69,12 +69,8 @@ std::optional<Kernel> try_run(const Queue& queue, const QrCompactProblem<T>& pro
   if (!fits_lanes(problem.a)) return std::nullopt;
   const Index work = work_on(problem.a, problem.tau.rows);
   using Problem = QrCompactProblem<T>;
-  const Index done = run_staged<QrCompactWorker, &Problem::factors, &Problem::tau, &Problem::info>(
+  return run_factorisations<QrCompactWorker, &Problem::factors, &Problem::tau, &Problem::info>(
       queue, problem, work);
-  Problem rest = problem;
-  if (!skip_first(done, rest.batch, rest.a, rest.factors, rest.tau, rest.info))
-    return lane_kernel<T>(queue);
-  return run_in_lanes<QrCompactWorker>(queue, rest, work);
 }
 
 template <class T>

@@ -129,4 +129,17 @@ Index run_staged(const Queue& queue, const Problem<T>& problem, Index work_per_m
   return count;
 }
 
+/// Runs a `Worker<T>` on all but the first `done` matrices along the first batch dimension. If none
+/// is done, it stages as many as suit.
+template <template <class> class Worker, auto Output, auto... Others,
+          template <class> class Problem, class T>
+Kernel run_factorisations(const Queue& queue, Problem<T> problem, Index work_per_matrix,
+                          Index done = 0, StagedParts parts = {}) {
+  if (done == 0)
+    done = run_staged<Worker, Output, Others...>(queue, problem, work_per_matrix, parts);
+  if (!skip_first(done, problem.batch, problem.a, problem.*Output, problem.*Others...))
+    return lane_kernel<T>(queue);
+  return run_in_lanes<Worker>(queue, problem, work_per_matrix);
+}
+
 }  // namespace shoal::detail::openmp
