@@ -49,12 +49,6 @@ struct Column {
 };
 
 template <class T, int N>
-SHOAL_DEVICE void scale(T (&entries)[N], int exponent) {
-  SHOAL_UNROLL
-  for (T& entry : entries) entry = entry * power_of_two<RealOf<T>>(exponent);
-}
-
-template <class T, int N>
 __global__ __launch_bounds__(warp_size) void solve_few_kernel(Grid grid, SolveProblem<T> problem) {
   // The addresses take a quarter of the time, so they are found while the last kernel still runs.
   const BlockGroup group = grid.group_at_once();
@@ -74,7 +68,7 @@ __global__ __launch_bounds__(warp_size) void solve_few_kernel(Grid grid, SolvePr
   const SizeKey<RealOf<T>> largest_of_a{Warp::largest(in_a ? largest.key : 0)};
   Verdict verdict{is_finite ? 0 : info_not_finite, is_finite ? largest_of_a.excess_exponent() : 0};
   const int removed = in_a || !is_finite ? verdict.exponent : exponent_for_column(largest, verdict);
-  scale(system.column, -removed);
+  scale_entries(system.column, -removed);
 
   system.eliminate();
   const T pivot = lane < problem.a.rows ? system.own_pivot() : T(1);
@@ -83,7 +77,7 @@ __global__ __launch_bounds__(warp_size) void solve_few_kernel(Grid grid, SolvePr
 
   T x[N];
   system.substitute(Divisor<T>(pivot), x);
-  scale(x, removed - verdict.exponent);
+  scale_entries(x, removed - verdict.exponent);
   wanted.write(x, verdict.info != 0);
   if (lane == 0) *info = verdict.info;
 }

@@ -93,10 +93,7 @@ class Vectors {
   }
 
   static SHOAL_DEVICE void scale(Vector& x, int exponent) {
-    if constexpr (Steps::screens) {
-      SHOAL_UNROLL
-      for (T& entry : x.entries) entry = entry * power_of_two<Real>(exponent);
-    }
+    if constexpr (Steps::screens) scale_entries(x.entries, exponent);
   }
 
   MatrixBatch<const T> b_;

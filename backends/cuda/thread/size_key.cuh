@@ -73,6 +73,13 @@ SHOAL_DEVICE Real power_of_two(int exponent) {
       .value();
 }
 
+/// Multiplies them by such a power of two.
+template <class T, int N>
+SHOAL_DEVICE void scale_entries(T (&entries)[N], int exponent) {
+  SHOAL_UNROLL
+  for (T& entry : entries) entry = entry * power_of_two<RealOf<T>>(exponent);
+}
+
 /// A power of two that may itself be out of range, as two factors.
 template <class Real>
 class AnyPowerOfTwo {

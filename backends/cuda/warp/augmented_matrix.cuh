@@ -23,7 +23,7 @@ struct AugmentedMatrix {
       T candidates[N];
       SHOAL_UNROLL
       for (int i = k; i < N; ++i) candidates[i] = Warp::broadcast(column[i], k);
-      const auto [row, size] = largest_from(k, candidates);
+      const auto [row, size] = find_pivot_alone<N>(k, N, [&](int i) { return candidates[i]; });
       SHOAL_UNROLL
       for (int i = k + 1; i < N; ++i) {
         exchange_if(i == row, candidates[k], candidates[i]);
@@ -58,21 +58,6 @@ struct AugmentedMatrix {
   }
 
  private:
-  struct Largest {
-    int row;
-    RealOf<T> size;
-  };
-
-  /// The first among equals, as in LAPACK.
-  static SHOAL_DEVICE Largest largest_from(int first, const T (&entries)[N]) {
-    Largest largest{first, pivot_size(entries[first])};
-    SHOAL_UNROLL
-    for (int i = first + 1; i < N; ++i) {
-      if (pivot_size(entries[i]) > largest.size) largest = {i, pivot_size(entries[i])};
-    }
-    return largest;
-  }
-
   static SHOAL_DEVICE Divisor<T> broadcast(Divisor<T> divisor, int lane) {
     int words[sizeof(divisor) / sizeof(int)];
     std::memcpy(words, &divisor, sizeof(divisor));
